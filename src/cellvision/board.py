@@ -1,0 +1,142 @@
+"""The board: what reading produces and solving consumes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from . import games
+from .errors import BadInput
+
+if TYPE_CHECKING:
+    from .pictures import Crops, Picture
+
+UNKNOWN = "?"
+FORMAT = 1
+
+Cell = tuple[int, int]
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+
+@dataclass
+class Board:
+    """A game's position: `cells[row][column]` holds labels, and `?` marks a cell that could not be told.
+
+    `confidence` and `centres` have the shape of `cells`. `crops` is ``(n, 32, 32, 3)``, in the order of `cells`.
+    `box` is ``(x, y, width, height)``. A typed board has none of those.
+    """
+
+    game: str
+    cells: list[list[str]]
+    confidence: list[list[float]] | None = field(default=None, repr=False)
+    centres: list[list[Point]] | None = field(default=None, repr=False)
+    box: Box | None = None
+    mines: int | None = field(default=None, kw_only=True, repr=False)
+    free: str | None = field(default=None, kw_only=True, repr=False)
+    pitch: float | None = field(default=None, kw_only=True, repr=False)
+    shooter: dict[str, Any] | None = field(default=None, kw_only=True, repr=False)
+    losing_y: float | None = field(default=None, kw_only=True, repr=False)
+    crops: Crops | None = field(default=None, kw_only=True, repr=False, compare=False)
+    picture: Picture | None = field(default=None, kw_only=True, repr=False, compare=False)
+    # What the game's reader keeps for `read(like=board)`, and the skin and classifier that it was given.
+    _memory: Any = field(default=None, kw_only=True, repr=False, compare=False)
+    _readers: tuple[Any, Any] = field(default=(None, None), kw_only=True, repr=False, compare=False)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows, and the length of the longest."""
+        return len(self.cells), max(map(len, self.cells), default=0)
+
+    @property
+    def unsure(self) -> list[Cell]:
+        """The cells labelled `?`."""
+        return [(r, c) for r, row in enumerate(self.cells) for c, label in enumerate(row) if label == UNKNOWN]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the board as plain JSON data."""
+        data: dict[str, Any] = {"format": FORMAT, "game": self.game, "cells": [list(row) for row in self.cells]}
+        if self.confidence is not None:
+            data["confidence"] = [[round(float(value), 3) for value in row] for row in self.confidence]
+        if self.centres is not None:
+            data["centres"] = [[[round(float(x), 2), round(float(y), 2)] for x, y in row] for row in self.centres]
+        if self.box is not None:
+            data["box"] = [round(float(value), 2) for value in self.box]
+        always = games.notation(self.game).KEYS
+        for key in ("mines", "free", "pitch", "shooter", "losing_y"):
+            if (value := getattr(self, key)) is not None or key in always:
+                data[key] = value
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Board:
+        """Build a board from the form that `to_dict` gives. Only `game` and `cells` are needed."""
+        if not isinstance(data, Mapping) or "game" not in data or "cells" not in data:
+            raise BadInput('a board needs the keys "game" and "cells"')
+        if data.get("format", FORMAT) != FORMAT:
+            raise BadInput(
+                f"the board has format {data['format']!r} and this version reads {FORMAT}: upgrade cellvision"
+            )
+        notation = games.notation(data["game"])
+        board = cls(data["game"], _rows(data["cells"]), free=data.get("free"), shooter=data.get("shooter"))
+        for key, convert in _CONVERTERS.items():
+            if data.get(key) is not None:
+                try:
+                    setattr(board, key, convert(data[key]))
+                except (TypeError, ValueError):
+                    raise BadInput(f'the board\'s "{key}" is malformed: {str(data[key])[:40]}') from None
+        for key in ("confidence", "centres"):
+            rows = getattr(board, key)
+            if rows is not None and list(map(len, rows)) != list(map(len, board.cells)):
+                raise BadInput(f'the board\'s "{key}" must have the same shape as its "cells"')
+        notation.check(board)
+        return board
+
+    @classmethod
+    def from_text(cls, text: str, game: str = "minesweeper") -> Board:
+        """Build a board from typed text: a line per row, as `str(board)` prints it."""
+        notation = games.notation(game)
+        board = notation.parse(text)
+        notation.check(board)
+        return board
+
+    def __str__(self) -> str:
+        return games.notation(self.game).write(self)
+
+    def _repr_png_(self) -> bytes:
+        from .drawing import as_png
+
+        return as_png(self)
+
+
+def _rows(cells: Any) -> list[list[str]]:
+    if isinstance(cells, str | Mapping) or not hasattr(cells, "__iter__"):
+        raise BadInput('"cells" must be a list of rows, each a list of labels')
+    rows = []
+    for number, row in enumerate(cells):
+        if isinstance(row, str | Mapping) or not hasattr(row, "__iter__"):
+            raise BadInput(f'row {number} of "cells" must be a list of labels; for text use Board.from_text')
+        rows.append(list(map(str, row)))
+    return rows
+
+
+def _box(values: Any) -> Box:
+    x, y, width, height = map(float, values)
+    return x, y, width, height
+
+
+def _count(value: Any) -> int:
+    if int(value) != float(value):
+        raise ValueError(value)
+    return int(value)
+
+
+_CONVERTERS: dict[str, Any] = {
+    "confidence": lambda rows: [[float(value) for value in row] for row in rows],
+    "centres": lambda rows: [[(float(x), float(y)) for x, y in row] for row in rows],
+    "box": _box,
+    "mines": _count,
+    "pitch": float,
+    "losing_y": float,
+}

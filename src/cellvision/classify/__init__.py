@@ -1,0 +1,1 @@
+"""What the cells are: features, classifiers, skins and datasets. Knows no game."""

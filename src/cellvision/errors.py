@@ -1,0 +1,29 @@
+"""The errors that the library raises on purpose. Each message is one line: the cause, then what to try."""
+
+from collections.abc import Iterable
+
+
+class CellVisionError(Exception):
+    """The base of every error that cellvision raises on purpose."""
+
+
+class BadInput(CellVisionError, ValueError):
+    """A file, a board, a lesson or an option cannot be used as given."""
+
+
+class BoardNotFound(CellVisionError):
+    """The picture shows no board."""
+
+
+class ImpossibleBoard(CellVisionError):
+    """The game's rules cannot produce this board. `cells` holds the (row, column) pairs that conflict."""
+
+    def __init__(self, message: str, cells: Iterable[tuple[int, int]] = ()) -> None:
+        super().__init__(message)
+        self.cells = list(cells)
+
+
+def listed(cells: Iterable[tuple[int, int]], most: int = 6) -> str:
+    """Name cells in a message: ``(0, 3), (1, 4) and 7 more``."""
+    names = [f"({row}, {column})" for row, column in cells]
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,57 @@
+"""The registry of games. A game is a folder with one module for each part in `protocol.py`, loaded when first needed."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+from ..errors import BadInput
+
+if TYPE_CHECKING:
+    from .protocol import Notation, Painter, Reader, Simulator, Solver, Trainer
+
+# In the order in which `read` tries them when it is not told the game.
+NAMES = ("minesweeper", "solitaire", "orbs", "bubbles", "grid")
+
+
+def part(game: str, name: str) -> object:
+    """Import one module of a game's folder."""
+    if game not in NAMES:
+        raise BadInput(f"there is no game {game!r}; choose from {', '.join(NAMES)}")
+    return _load(game, name)
+
+
+@cache
+def _load(game: str, name: str) -> object:
+    module = f"{__name__}.{game}.{name}"
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        raise BadInput(f"the game {game!r} has no {name}") from None
+
+
+def notation(game: str) -> Notation:
+    return cast("Notation", part(game, "notation"))
+
+
+def reader(game: str) -> Reader:
+    return cast("Reader", part(game, "reader"))
+
+
+def solver(game: str) -> Solver:
+    return cast("Solver", part(game, "solver"))
+
+
+def painter(game: str) -> Painter:
+    return cast("Painter", part(game, "painter"))
+
+
+def simulator(game: str) -> Simulator:
+    return cast("Simulator", part(game, "simulator"))
+
+
+def trainer(game: str) -> Trainer:
+    return cast("Trainer", part(game, "trainer"))

@@ -1,0 +1,1 @@
+"""Any rectangular grid, with the user's own labels and solver."""

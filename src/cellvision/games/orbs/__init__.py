@@ -1,0 +1,1 @@
+"""Orb grids: Puzzle & Dragons and match-3 gem games."""

@@ -1,0 +1,1 @@
+"""EXAPUNKS solitaire."""

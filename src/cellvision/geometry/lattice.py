@@ -1,0 +1,87 @@
+"""A rectangular lattice, and cutting crops from a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..board import Box, Point
+from ..pictures import SIDE, Crops, Floats, Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """The lines between cells, outer edges included. Pixel i spans i to i + 1. Lines need not be evenly spaced."""
+
+    xs: Floats
+    ys: Floats
+
+    @classmethod
+    def even(cls, box: Box, shape: tuple[int, int]) -> Lattice:
+        x, y, width, height = box
+        return cls(np.linspace(x, x + width, shape[1] + 1), np.linspace(y, y + height, shape[0] + 1))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.ys) - 1, len(self.xs) - 1
+
+    @property
+    def box(self) -> Box:
+        return float(self.xs[0]), float(self.ys[0]), float(self.xs[-1] - self.xs[0]), float(self.ys[-1] - self.ys[0])
+
+    @property
+    def pitch(self) -> tuple[float, float]:
+        """A cell's mean width and height."""
+        return self.box[2] / self.shape[1], self.box[3] / self.shape[0]
+
+    @property
+    def centres(self) -> list[list[Point]]:
+        across, down = ((self.xs[1:] + self.xs[:-1]) / 2).tolist(), ((self.ys[1:] + self.ys[:-1]) / 2).tolist()
+        return [[(x, y) for x in across] for y in down]
+
+    def part(self, top: int, left: int, bottom: int, right: int) -> Lattice:
+        """The rows from `top` up to `bottom`, and the columns from `left` up to `right`."""
+        return Lattice(self.xs[left : right + 1], self.ys[top : bottom + 1])
+
+    def moved(self, dx: float, dy: float) -> Lattice:
+        return Lattice(self.xs + dx, self.ys + dy)
+
+    def grown(self, top: int, left: int, bottom: int, right: int) -> Lattice:
+        """The lattice with that many more cells on each side."""
+
+        def extended(lines: Floats, pitch: float, before: int, after: int) -> Floats:
+            return np.r_[
+                lines[0] - pitch * np.arange(before, 0, -1), lines, lines[-1] + pitch * np.arange(1, after + 1)
+            ]
+
+        width, height = self.pitch
+        return Lattice(extended(self.xs, width, left, right), extended(self.ys, height, top, bottom))
+
+    def sheet(self, picture: Picture, side: int = SIDE) -> Picture:
+        """The cells resampled to `side` pixels each, as one picture. Beyond the picture's edge, its last pixel repeats."""
+        height, width = picture.shape[:2]
+        left, top = (int(np.clip(v[0] - 2, 0, limit - 1)) for v, limit in ((self.xs, width), (self.ys, height)))
+        region = picture[top : max(int(self.ys[-1]) + 3, top + 1), left : max(int(self.xs[-1]) + 3, left + 1)]
+        xs, ys = self.xs - left, self.ys - top
+        while min(xs[1] - xs[0], ys[1] - ys[0]) > 2 * side and min(region.shape[:2]) > 1:
+            region, xs, ys = cv2.pyrDown(region), xs / 2 + 0.25, ys / 2 + 0.25
+        if min(xs[1] - xs[0], ys[1] - ys[0]) > 1.3 * side:
+            region = cv2.GaussianBlur(region, (3, 3), 0.4 * (xs[1] - xs[0]) / side)
+        steps = (np.arange(side) + 0.5) / side
+        across, down = ((v[:-1, None] + np.diff(v)[:, None] * steps - 0.5).astype(np.float32).ravel() for v in (xs, ys))
+        map_x, map_y = np.meshgrid(across, down)
+        return cv2.remap(region, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def cut(self, picture: Picture, side: int = SIDE) -> Crops:
+        """The cells' crops, row by row."""
+        rows, columns = self.shape
+        tiles = self.sheet(picture, side).reshape(rows, side, columns, side, -1)
+        return np.ascontiguousarray(tiles.swapaxes(1, 2)).reshape(rows * columns, side, side, -1)
+
+
+def cut(picture: Picture, boxes: Floats, side: int = SIDE) -> Crops:
+    """Cut a crop for each (x, y, width, height), for layouts that are no lattice."""
+    crops = [Lattice.even(tuple(box), (1, 1)).sheet(picture, side) for box in np.reshape(boxes, (-1, 4))]
+    return np.array(crops, np.uint8).reshape(-1, side, side, 3)
