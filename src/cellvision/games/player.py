@@ -1,0 +1,174 @@
+"""What a game's `player.py` provides, and what the agent offers it in return.
+
+The module defines `Player`, a subclass of `BasePlayer`. The agent's one loop then runs, for every game:
+
+    see     look until `doubt` has no objection and the board has stayed the `same` for `still` seconds
+    solve   `plan` gives the moves to make before the next look, or ends the game; `restart` then starts the next
+    act     `perform` each move at the `Table`
+    check   see again; slow down unless the plan `worked`, and stop after a few plans that change nothing
+
+The agent finds and follows the window, waits while it is covered, closes the program's own dialogs, keeps the
+count, and stops when a person asks. A player needs no code for any of that, and lets the table's exceptions pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+
+from ..board import UNKNOWN, Board, Point
+from ..errors import BadInput, listed
+from ..plan import Move, Plan, Status
+from ..solving import solve
+
+if TYPE_CHECKING:
+    from ..pictures import Picture
+
+Outcome = Literal["won", "lost", "abandoned"]
+BUTTONS = ("left", "right", "middle")
+
+
+class Table(Protocol):
+    """The game's window. Points are pixels of the pictures and boards that it gives, wherever the window has moved.
+
+    A gesture that is no longer safe (the window was covered or resized) raises, and the loop looks and plans again.
+    Buttons and keys are released whatever happens. Use `wait` and `now`, never `time`: a stop must not be kept waiting.
+    """
+
+    def now(self) -> float:
+        """Seconds on a steady clock."""
+
+    def wait(self, seconds: float) -> None: ...
+
+    def picture(self) -> Picture:
+        """The window as it is now."""
+
+    def look(self) -> Board | None:
+        """One reading of the window as it is now, still or not. None if it shows no board."""
+
+    def pointer(self) -> Point:
+        """Where the pointer is."""
+
+    def move(self, point: Point) -> None: ...
+
+    def click(self, point: Point, button: str = "left", hold: float = 0.0) -> None:
+        """Click a cell or one of the game's own controls, with the button down for at least `hold` seconds."""
+
+    def drag(self, path: Sequence[Point], seconds: float, rest: float = 0.05) -> None:
+        """Press, pass through every point in `seconds` altogether, and release; pausing `rest` around press and release.
+
+        The rests grow when the agent slows down. `seconds` does not, since a game may limit it.
+        """
+
+    def key(self, name: str, hold: float = 0.0) -> float:
+        """Press a key such as ``left``, ``f2`` or ``ctrl+n`` for `hold` seconds. Return how long it really was down."""
+
+    def held(self, name: str) -> AbstractContextManager[None]:
+        """Keep a key down for the length of a `with` block, in which one may `look`."""
+
+    def say(self, message: str) -> None:
+        """Tell the user something in a line."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Program:
+    """One program's quirks. A game subclasses this for quirks of its own."""
+
+    names: tuple[str, ...] = ()  # any of them, as part of the window's program name or title, in lower case
+    restart: str = "f2"  # the key for a new game
+    options: Mapping[str, Any] = field(default_factory=dict)  # for the solver, unless the user gives others
+    dialog_after: tuple[Outcome, ...] = ()  # the outcomes after which a dialog opens, which must be waited for
+
+
+AnyProgram = TypeVar("AnyProgram", bound=Program)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the user asked for, and which window is played."""
+
+    window: str = ""  # the program's name and the title, in lower case; empty if they are not known
+    options: Mapping[str, Any] = field(default_factory=dict)  # for the solver
+    flags: bool = False
+    aim: Literal["mouse", "keys"] | None = None
+    drag_time: float | None = None  # the seconds that the game allows for a drag
+
+    def program(self, known: Iterable[AnyProgram], otherwise: AnyProgram) -> AnyProgram:
+        """The first of the known programs that the window belongs to."""
+        return next((program for program in known if any(name in self.window for name in program.names)), otherwise)
+
+
+class BasePlayer:
+    """Plays a game of clicks, drags and keys on cells. One player lasts for a whole run. Override what differs."""
+
+    still = 0.15  # seconds for which the board must stay the same before it is played
+    reaction = 1.0  # seconds within which a move shows on the board; after that it counts as lost
+    parks = True  # whether to take the pointer off the board before looking, because of hover effects
+    program: Program = Program()
+
+    def __init__(self, table: Table, setup: Setup) -> None:
+        self.table, self.setup = table, setup
+
+    def begin(self) -> None:
+        """Forget the last game. Called before the first look at each game."""
+
+    def doubt(self, board: Board, waited: float) -> str | None:
+        """Why this reading cannot be played, or None. `waited` is the seconds since the agent began to look."""
+        return f"cannot tell the cells {listed(board.unsure)}" if board.unsure else None
+
+    def same(self, one: Board, other: Board) -> bool:
+        """Whether two readings show the same position."""
+        return one.cells == other.cells and one.free == other.free
+
+    def vanished(self, waited: float) -> Status:
+        """Called at each look that finds no board, or one in `doubt`, though no other window covers it.
+
+        Return ``won`` or ``lost`` if that is how this game ends, as under a banner. It may also press a key to go on.
+        """
+        return "playing"
+
+    def plan(self, board: Board) -> Plan:
+        """The moves to make before the next look. It must not touch the table: a dry run calls it too.
+
+        A status of ``won`` or ``lost`` ends the game, and ``playing`` with no moves abandons it.
+        `ImpossibleBoard` makes the agent look again.
+        """
+        return solve(board, **{**self.program.options, **self.setup.options})
+
+    def perform(self, move: Move, board: Board) -> None:
+        """Make one move. Pass on to this method the actions that any game has: ``click``, ``drag`` and ``key``."""
+        action = move.get("action")
+        if action == "click" and move.get("button", "left") in BUTTONS:
+            self.table.click(centre(board, move.get("cell")), move.get("button", "left"))
+        elif action == "drag" and isinstance(path := move.get("path"), list | tuple) and len(path) > 1:
+            self.table.drag([centre(board, cell) for cell in path], self.setup.drag_time or 0.06 * len(path))
+        elif action == "key" and isinstance(move.get("key"), str):
+            self.table.key(move["key"])
+        else:
+            raise BadInput(f'cannot make the move {move}: give a "click" a cell, a "drag" a path, or a "key" a key')
+
+    def worked(self, plan: Plan, after: Board) -> bool:
+        """Whether every move of the plan arrived, judging by the board at rest after it."""
+        return not self.same(plan.board, after)
+
+    def restart(self, outcome: Outcome) -> None:
+        """Start the next game or level. Not called if the user gave `restart`.
+
+        The agent then waits for a board that is not the `same` as the last, and calls this again if none comes.
+        """
+        self.table.key(self.program.restart)
+
+
+def centre(board: Board, cell: Any) -> Point:
+    """Where to click a ``[row, column]``. Refuses a cell that is off the board or could not be told."""
+    try:
+        row, column = map(int, cell)
+    except (TypeError, ValueError):
+        raise BadInput(f"a move's cell must be [row, column], not {cell!r}") from None
+    if board.centres is None or not (0 <= row < len(board.cells) and 0 <= column < len(board.cells[row])):
+        raise BadInput(f"the move's cell ({row}, {column}) is not on the board of {board.shape[0]}x{board.shape[1]}")
+    if board.cells[row][column] == UNKNOWN:
+        raise BadInput(f"the move's cell ({row}, {column}) could not be told, and is never clicked: teach its look")
+    return board.centres[row][column]
