@@ -57,7 +57,7 @@ class Table(Protocol):
         """Click a cell or one of the game's own controls, with the button down for at least `hold` seconds."""
 
     def drag(self, path: Sequence[Point], seconds: float, rest: float = 0.05) -> None:
-        """Press, pass through every point in `seconds` altogether, and release; pausing `rest` around press and release.
+        """Press, pass through every point in `seconds` altogether, and release. Pause `rest` at either end.
 
         The rests grow when the agent slows down. `seconds` does not, since a game may limit it.
         """
