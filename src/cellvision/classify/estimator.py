@@ -1,0 +1,110 @@
+"""The classifier and its features as scikit-learn estimators."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..errors import BadInput
+from .features import Weights, as_crops, describe
+from .model import Kind, Model
+
+
+class ColourShapeFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turn crops of shape (n, side, side, 3) into rows of features. Each argument weighs a group; 0 leaves it out.
+
+    colour: the background, the ink, its hues, and a coarse colour thumbnail.
+    glyph: the ink's outline, centred and scaled, so the same in any colour, place and size.
+    edges: gradient histograms of the whole crop.
+    detail: a grey thumbnail with the lighting taken out.
+    rim: how much lighter or darker each side is: bevels, gaps and grid lines.
+    """
+
+    def __init__(
+        self, *, colour: float = 1.0, glyph: float = 1.0, edges: float = 1.0, detail: float = 1.0, rim: float = 1.0
+    ) -> None:
+        self.colour = colour
+        self.glyph = glyph
+        self.edges = edges
+        self.detail = detail
+        self.rim = rim
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """There is nothing to learn."""
+        return self
+
+    def transform(self, X: Any) -> NDArray[Any]:
+        return describe(X, Weights(**self.get_params()))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+
+class CellClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Name crops of shape (n, side, side, 3) by their colour and shape.
+
+    kind: "svm" (RBF kernel, with `C`, and `gamma` relative to the samples' spread) or "knn" (with `neighbours`).
+    features: a `ColourShapeFeatures`; the default weighs its groups equally.
+    dimensions: how many principal axes of the features are kept.
+    whiten: how far to discount what varies within a label; 0 for not at all.
+
+    `predict` always gives a known label, as scikit-learn expects. `name` gives `?` for strangers and close calls.
+    """
+
+    def __init__(
+        self,
+        kind: Kind = "svm",
+        *,
+        features: ColourShapeFeatures | None = None,
+        neighbours: int = 1,
+        C: float = 10.0,
+        gamma: float = 1.0,
+        dimensions: int = 96,
+        whiten: float = 0.5,
+    ) -> None:
+        self.kind = kind
+        self.features = features
+        self.neighbours = neighbours
+        self.C = C
+        self.gamma = gamma
+        self.dimensions = dimensions
+        self.whiten = whiten
+
+    def set_params(self, **params: Any) -> Self:
+        if self.features is None and any(name.startswith("features__") for name in params):
+            self.features = ColourShapeFeatures()
+        super().set_params(**params)
+        return self
+
+    def fit(self, X: Any, y: Any) -> Self:
+        settings = self.get_params(deep=False)
+        features = settings.pop("features") or ColourShapeFeatures()
+        if not isinstance(features, ColourShapeFeatures):
+            raise BadInput("features must be a ColourShapeFeatures; put any other transformer in a Pipeline")
+        self._model = Model.fit(
+            as_crops(X), [str(label) for label in y], weights=Weights(**features.get_params()), **settings
+        )
+        self.classes_ = np.unique(np.asarray(y))
+        self._columns = [self._model.classes.index(str(label)) for label in self.classes_]
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[Any]:
+        """A score for each of `classes_`; each row adds up to 1."""
+        check_is_fitted(self)
+        return self._model.name(as_crops(X)).scores[:, self._columns]
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        chosen = self.predict_proba(X).argmax(1)
+        return np.asarray(self.classes_[chosen])
+
+    def name(self, X: Any) -> tuple[list[str], NDArray[Any]]:
+        """Each crop's label, `?` where it is far from every known sample or a close call, and its confidence."""
+        check_is_fitted(self)
+        naming = self._model.name(as_crops(X))
+        return naming.labels, naming.confidence

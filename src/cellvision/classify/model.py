@@ -1,0 +1,215 @@
+"""A fitted k-NN or SVM as plain arrays. scikit-learn fits the SVM; applying either needs only NumPy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from ..board import UNKNOWN
+from ..errors import BadInput
+from ..files import shipped
+from ..pictures import Crops, Floats, Ints
+from . import archive
+from .features import Weights, describe
+from .space import Space, squared_distances
+
+Kind = Literal["svm", "knn"]
+FORMAT = 1
+STRANGE = 2.0  # a crop farther than this many reaches from every known sample is a stranger
+LIKELY = 0.6  # a label with a lower score is a close call
+_STEEPNESS = 4.0  # turns the SVM's margins into odds: a crop on the margin scores 0.98
+_MOST_EXTRA = 3000  # samples that an SVM keeps beside its support vectors, to measure distance with
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What a model makes of some crops."""
+
+    classes: tuple[str, ...]
+    scores: Floats  # (n, classes); each row adds up to 1
+    distance: Floats  # (n,) to the nearest known sample, in reaches: about 1 at most for a crop like those taught
+
+    @property
+    def guesses(self) -> list[str]:
+        """The best label of each crop, however doubtful."""
+        return [self.classes[index] for index in self.scores.argmax(1)]
+
+    @property
+    def confidence(self) -> Floats:
+        """The best score, falling to half of it at the distance where strangers begin."""
+        confidence: Floats = self.scores.max(1) / (1 + (self.distance / STRANGE) ** 8)
+        return confidence
+
+    @property
+    def labels(self) -> list[str]:
+        """The best label of each crop, or `?` for a stranger or a close call."""
+        sure = (self.distance <= STRANGE) & (self.scores.max(1) >= LIKELY)
+        return [guess if keep else UNKNOWN for guess, keep in zip(self.guesses, sure, strict=True)]
+
+    def __getitem__(self, rows: Any) -> Naming:
+        return Naming(self.classes, self.scores[rows], self.distance[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    kind: Kind
+    classes: tuple[str, ...]
+    weights: Weights
+    space: Space = field(repr=False)
+    samples: Floats = field(repr=False)  # known samples in `space`; an SVM's support vectors come first
+    targets: Ints = field(repr=False)  # their classes
+    reach: float  # how far a sample that was not fitted on may lie from its nearest known one
+    neighbours: int = 1
+    gamma: float = 0.0
+    dual: Floats = field(default_factory=lambda: np.zeros((0, 0)), repr=False)  # as libsvm lays them out
+    intercepts: Floats = field(default_factory=lambda: np.zeros(0), repr=False)
+
+    @classmethod
+    def fit(
+        cls,
+        crops: Crops,
+        labels: Sequence[str],
+        *,
+        kind: Kind = "svm",
+        weights: Weights | None = None,
+        dimensions: int = 96,
+        whiten: float = 0.5,
+        neighbours: int = 1,
+        C: float = 10.0,
+        gamma: float = 1.0,
+    ) -> Model:
+        """Fit on labelled crops. See `Space.fit` for `dimensions` and `whiten`; `gamma` is relative to the spread."""
+        if kind not in ("svm", "knn"):
+            raise BadInput(f"kind must be 'svm' or 'knn', not {kind!r}")
+        if len(crops) != len(labels) or not len(labels):
+            raise BadInput(f"there are {len(crops)} crops and {len(labels)} labels: give one label for each crop")
+        if neighbours < 1:
+            raise BadInput(f"neighbours must be 1 or more, not {neighbours}")
+        weights = weights or Weights()
+        features = describe(crops, weights)
+        classes, targets = np.unique(np.asarray(labels, str), return_inverse=True)
+        held = np.random.default_rng(0).permutation(len(targets))[: min(len(targets) // 8, 1000)]
+        space = Space.fit(np.delete(features, held, 0), np.delete(targets, held), dimensions, whiten)
+        samples, residues = space.place(features)
+        reach = _reach(samples, residues, targets, held)
+        model = cls("knn", tuple(classes.tolist()), weights, space, samples, targets, reach, neighbours)
+        return model._with_svm(C, gamma) if kind == "svm" and len(classes) > 1 else model
+
+    def _with_svm(self, C: float, gamma: float) -> Model:
+        from sklearn.svm import SVC
+
+        gamma /= max(float(self.samples.var(0).sum()), 1e-6)
+        svm = SVC(C=C, gamma=gamma, cache_size=1000).fit(self.samples, self.targets)
+        others = np.setdiff1d(np.arange(len(self.targets)), svm.support_)
+        kept = np.r_[svm.support_, np.random.default_rng(0).permutation(others)[:_MOST_EXTRA]]
+        sign = -1 if len(self.classes) == 2 else 1  # scikit-learn flips libsvm's sign for two classes
+        dual, intercepts = (sign * svm.dual_coef_).astype(np.float32), (sign * svm.intercept_).astype(np.float32)
+        samples, targets = self.samples[kept], self.targets[kept]
+        return replace(
+            self, kind="svm", samples=samples, targets=targets, gamma=gamma, dual=dual, intercepts=intercepts
+        )
+
+    def name(self, crops: Crops, classifier: Any = None) -> Naming:
+        """Score each crop. A user's fitted `classifier` gives the scores in this model's place; distance stays ours."""
+        points, residues = self.space.place(describe(crops, self.weights))
+        scores, nearest = np.zeros((len(points), len(self.classes)), np.float32), np.zeros(len(points), np.float32)
+        for start in range(0, len(points), 512):
+            batch = slice(start, start + 512)
+            squares = squared_distances(points[batch], self.samples, self._lengths)
+            nearest[batch] = squares.min(1)
+            scores[batch] = self._svm_scores(squares) if self.kind == "svm" else self._knn_scores(squares)
+        distance = np.sqrt(nearest + residues) / self.reach
+        if classifier is None or not len(points):
+            return Naming(self.classes, scores, distance)
+        return Naming(*_scores_of(classifier, crops), distance)
+
+    def margins(self, squares: Floats) -> Floats:
+        """The SVM's decision value for each class against each other one, from squared distances to the samples."""
+        count = len(self.classes)
+        kernel = np.exp(-self.gamma * squares[:, : self.dual.shape[1]])
+        ends = np.searchsorted(self.targets[: self.dual.shape[1]], np.arange(count + 1))
+        sums = np.stack([kernel[:, a:b] @ self.dual[:, a:b].T for a, b in zip(ends, ends[1:], strict=False)], 1)
+        first, second = np.triu_indices(count, 1)
+        margins = np.zeros((len(squares), count, count), np.float32)
+        margins[:, first, second] = sums[:, first, second - 1] + sums[:, second, first] + self.intercepts
+        return margins - margins.transpose(0, 2, 1)
+
+    def _svm_scores(self, squares: Floats) -> Floats:
+        odds = 1 / np.exp(np.minimum(-_STEEPNESS * self.margins(squares), 40)).sum(2)
+        scores: Floats = odds / odds.sum(1, keepdims=True)
+        return scores
+
+    def _knn_scores(self, squares: Floats) -> Floats:
+        """Each class counts by how near its own nearest samples are."""
+        near = np.empty((len(squares), len(self.classes)))
+        for index, members in enumerate(self._members):
+            own, k = squares[:, members], min(self.neighbours, len(members))
+            near[:, index] = own.min(1) if k == 1 else np.partition(own, k - 1, 1)[:, :k].mean(1)
+        near += (0.1 * self.reach) ** 2
+        odds = (near.min(1, keepdims=True) / near) ** 4
+        scores: Floats = odds / odds.sum(1, keepdims=True)
+        return scores
+
+    @cached_property
+    def _members(self) -> list[Ints]:
+        return [np.flatnonzero(self.targets == index) for index in range(len(self.classes))]
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        lengths: Floats = (self.samples**2).sum(1)
+        return lengths
+
+    def save(self, path: Path) -> None:
+        header = {key: getattr(self, key) for key in ("kind", "classes", "reach", "neighbours", "gamma")}
+        halves = {"samples": self.samples, "dual": self.dual, "axes": self.space.axes}
+        arrays = {key: value.astype(np.float16) for key, value in halves.items()}
+        arrays |= {"targets": self.targets.astype(np.int16), "intercepts": self.intercepts}
+        arrays |= {"mean": self.space.mean, "scales": self.space.scales}
+        archive.write(path, "model", FORMAT, header | {"weights": asdict(self.weights)}, arrays, overwrite=True)
+
+    @classmethod
+    def load(cls, path: Path) -> Model:
+        header, stored = archive.read(path, "model", FORMAT)
+        arrays = {key: value.astype(int if key == "targets" else np.float32) for key, value in stored.items()}
+        space = Space(arrays.pop("mean"), arrays.pop("axes"), arrays.pop("scales"))
+        settings = {key: header[key] for key in ("kind", "reach", "neighbours", "gamma")} | arrays
+        return cls(classes=tuple(header["classes"]), weights=Weights(**header["weights"]), space=space, **settings)
+
+
+@cache
+def shipped_model(stem: str) -> Model:
+    """Load `models/STEM.npz`, once."""
+    path = shipped("models") / f"{stem}.npz"
+    if not path.is_file():
+        raise BadInput(f"the shipped model {path} is missing: install cellvision again")
+    return Model.load(path)
+
+
+def _reach(samples: Floats, residues: Floats, targets: Ints, held: Ints) -> float:
+    """The distance within which most held-out samples find a neighbour. Identical samples would make that 0, so it
+    is at least a part of the way to the nearest other class."""
+    probes = held if len(held) else np.arange(len(samples))
+    squares = squared_distances(samples[probes], samples) + residues[probes, None]
+    squares[np.arange(len(probes)), probes] = np.inf
+    same = targets[probes, None] == targets
+    own, other = (np.sqrt(np.where(mask, squares, np.inf).min(1)) for mask in (same, ~same))
+    own, other = own[np.isfinite(own)], other[np.isfinite(other)]
+    return float(max(np.quantile(own, 0.9) if len(own) else 0, 0.25 * np.median(other) if len(other) else 0, 0.02))
+
+
+def _scores_of(classifier: Any, crops: Crops) -> tuple[tuple[str, ...], Floats]:
+    try:
+        if hasattr(classifier, "predict_proba") and hasattr(classifier, "classes_"):
+            return tuple(map(str, classifier.classes_)), np.asarray(classifier.predict_proba(crops))
+        classes, chosen = np.unique(np.asarray(classifier.predict(crops), str), return_inverse=True)
+    except (ValueError, TypeError, AttributeError) as error:
+        cause = (str(error).splitlines() or [type(error).__name__])[0]
+        raise BadInput(
+            f"the classifier must be fitted on crops of shape {crops.shape[1:]}; it said: {cause}"
+        ) from error
+    return tuple(classes.tolist()), np.eye(len(classes))[chosen]

@@ -1,0 +1,35 @@
+"""Rebuild the shipped models from drawn tiles and datasets/: `python -m cellvision.rebuild [GAME ...]`."""
+
+import argparse
+import sys
+from importlib.util import find_spec
+
+from rich.console import Console
+
+from . import games
+from .errors import CellVisionError
+from .files import shipped
+
+
+def main() -> None:
+    trained = [game for game in games.NAMES if find_spec(f"{games.__name__}.{game}.trainer")]
+    parser = argparse.ArgumentParser(prog="python -m cellvision.rebuild", description=__doc__)
+    parser.add_argument("games", nargs="*", metavar="GAME", help=f"any of {', '.join(trained)}; all if left out")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    console = Console(stderr=True)
+    try:
+        for game in arguments.games or trained:
+            with console.status(f"Training {game}"):
+                models = games.trainer(game).train(shipped("datasets"), arguments.seed)
+            for stem, model in models.items():
+                model.save(path := shipped("models") / f"{stem}.npz")
+                console.print(
+                    f"{path.name}: {model.kind}, {len(model.samples)} samples, {path.stat().st_size >> 10} kB"
+                )
+    except CellVisionError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
