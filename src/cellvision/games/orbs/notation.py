@@ -1,0 +1,73 @@
+"""The orbs' labels and their text form. Other gem games use any names."""
+
+from collections import Counter
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from ... import text as typed
+from ...board import UNKNOWN, Board
+from ...errors import BadInput
+from ..grid import notation as grid
+
+LABELS: tuple[str, ...] | None = None
+KEYS: tuple[str, ...] = ()
+
+KINDS = ("fire", "water", "wood", "light", "dark", "heart", "jammer", "poison", "mortal", "bomb")
+COLOURS = KINDS[:6]
+LETTERS = dict(zip(KINDS, "RBGLDHJPMO", strict=True))
+SHAPES = ((5, 6), (6, 7), (4, 5))  # Puzzle & Dragons' boards, as (rows, columns)
+
+# Red, green and blue of each kind of orb, and of the names that an untaught gem gets.
+PALETTE = {
+    **dict(zip(COLOURS, ("f0503c", "3c96f0", "3cb45a", "f0d246", "a04bc8", "f573b4"), strict=True)),
+    **{"jammer": "32467d", "poison": "d7cde1", "mortal": "5a2864", "bomb": "55504b"},
+    **{"red": "e63c3c", "orange": "f09632", "yellow": "f0dc3c", "green": "46be46", "cyan": "3cc8d2"},
+    **{"blue": "466ee6", "purple": "9650dc", "magenta": "dc46be", "pink": "f5aac8"},
+    **{"white": "e6e6e6", "grey": "8c8c8c", "black": "464646"},
+}
+
+_SPELLINGS = {kind: kind for kind in KINDS} | {letter.lower(): kind for kind, letter in LETTERS.items()}
+
+
+def check(board: Board) -> None:
+    grid.check(board)
+
+
+def parse(text: str) -> Board:
+    """A text of nothing but the ten orbs' names and letters is Puzzle & Dragons. Any other keeps its own words."""
+    try:
+        rows = typed.split(text, lambda word: _SPELLINGS.get(word.lower()), packed=True).rows
+    except BadInput:
+        cells = typed.rectangle(typed.split(text, typed.any_name).rows)
+        if len(cells[0]) == 1 or _is_slip(cells):
+            raise
+        return Board("orbs", cells)
+    return Board("orbs", _folded(typed.rectangle(rows)))
+
+
+def _is_slip(cells: list[list[str]]) -> bool:
+    """Whether the only word that is not an orb stands once, and looks like a try at one."""
+    counts = Counter(word.lower() for row in cells for word in row)
+    strange = counts.keys() - _SPELLINGS.keys() - {UNKNOWN}
+    return sum(counts[word] for word in strange) == 1 and any(
+        len(word) == 1 or get_close_matches(word, KINDS) for word in strange
+    )
+
+
+def _folded(cells: list[list[str]]) -> list[list[str]]:
+    """Players share a whole board as one line of letters."""
+    for rows, columns in SHAPES:
+        if len(cells) == 1 and len(cells[0]) == rows * columns:
+            return [cells[0][r * columns : (r + 1) * columns] for r in range(rows)]
+    return cells
+
+
+def write(board: Board) -> str:
+    if all(label in LETTERS or label == UNKNOWN for row in board.cells for label in row):
+        return "\n".join(" ".join(LETTERS.get(label, label) for label in row) for row in board.cells)
+    return typed.aligned(board.cells)
+
+
+def styles() -> Mapping[str, str]:
+    coloured = {word: f"bold #{colour}" for name, colour in PALETTE.items() for word in (name, LETTERS.get(name, name))}
+    return {**coloured, **grid.styles()}
