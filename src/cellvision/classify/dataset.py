@@ -1,0 +1,164 @@
+"""A dataset: a folder of crops by label, `LABEL/SKIN__SCREENSHOT__CELL.png`, that people can browse and edit."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import pictures
+from ..board import UNKNOWN, Board
+from ..errors import BadInput
+from ..files import read_bytes, shipped, write_atomically
+from ..pictures import SIDE, Crops
+from .features import as_crops
+from .skin import SUFFIX, Skin
+
+JOINT = "__"
+ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
+# What some file system forbids, hides or strips in a name.
+_UNSAFE = re.compile(r'[%<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Labelled crops. `names` are their file names without the ending; `data[mask]` picks some."""
+
+    crops: Crops = field(repr=False)
+    labels: NDArray[Any] = field(repr=False)
+    names: NDArray[Any] = field(repr=False)
+
+    @classmethod
+    def from_board(cls, board: Board, screenshot: str) -> Dataset:
+        """The distinct crops of a board that was read, under its labels. Unsure cells come under `?`."""
+        if board.crops is None:
+            raise BadInput("the board has no crops: use one that cellvision.read returned")
+        cells = [(f"r{r}c{c}", label) for r, row in enumerate(board.cells) for c, label in enumerate(row)]
+        first: dict[tuple[str, bytes], int] = {}
+        for index, ((_, label), crop) in enumerate(zip(cells, board.crops, strict=False)):
+            first.setdefault((label, crop.tobytes()), index)
+        kept = list(first.values())
+        names = [f"{screenshot}{JOINT}{cells[index][0]}" for index in kept]
+        return cls(board.crops[kept], np.array([cells[index][1] for index in kept], str), np.array(names, str))
+
+    @property
+    def groups(self) -> NDArray[Any]:
+        """Each crop's screenshot: its name up to the last `__`."""
+        return np.array([name.rsplit(JOINT, 1)[0] for name in self.names.tolist()], str)
+
+    @property
+    def skins(self) -> NDArray[Any]:
+        """Each crop's skin: its name up to the first `__`."""
+        return np.array([name.split(JOINT, 1)[0] for name in self.names.tolist()], str)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, rows: Any) -> Dataset:
+        rows = np.atleast_1d(np.arange(len(self))[rows])
+        return Dataset(self.crops[rows], self.labels[rows], self.names[rows])
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} crops, {len(set(self.labels))} labels, {len(set(self.groups))} screenshots)"
+
+    def save(self, folder: str | os.PathLike[str], *, add: bool = False) -> Path:
+        """Write `folder/LABEL/NAME.png`. A folder that holds other crops needs `add`; no file is ever replaced."""
+        root = Path(folder)
+        present = set(_files(root)) if root.is_dir() else set()
+        folders = _folders({*self.labels.tolist(), *(_label_of(root, path) for path in present)})
+        taken = {_name_of(root, path): path for path in present}
+        files: dict[Path, bytes] = {}
+        for crop, label, name in zip(self.crops, self.labels.tolist(), self.names.tolist(), strict=True):
+            path, data = root / folders[label] / f"{_escaped(name)}.png", pictures.encode(crop)
+            if add and name in taken and np.array_equal(_crop(taken[name]), crop):
+                continue  # it may have been moved to a better label since
+            if files.setdefault(path, data) != data or (path in present and read_bytes(path) != data):
+                raise BadInput(f"{path} would be replaced by another crop: rename the screenshot, or use a new folder")
+        if not add and (others := present - files.keys()):
+            raise BadInput(f"{root} holds {len(others)} other crops: use a new folder, or join them with add=True")
+        for path in files.keys() - present:
+            write_atomically(path, files[path], overwrite=False)
+        return root
+
+
+def load_dataset(source: str | os.PathLike[str], *, progress: Callable[[int, int], object] | None = None) -> Dataset:
+    """Load a folder of crops by label, a shipped dataset by its name, or the crops in a skin's file.
+
+    Crops of any size are scaled to 32 pixels. Those under `?` (the folder `%3F`) are left out.
+    `progress` is called with the number of files done and their total.
+    """
+    root = Path(source)
+    if root.suffix == SUFFIX and root.is_file():
+        skin = Skin.load(root)
+        names = [f"{root.stem}{JOINT}{index:04}" for index in range(len(skin.labels))]
+        return Dataset(skin.crops, np.array(skin.labels), np.array(names))
+    root = _root(source)
+    paths = sorted(path for path in _files(root) if _label_of(root, path) != UNKNOWN)
+    if not paths:
+        raise BadInput(f"{root} holds no crops: it needs a folder of pictures for each label, such as flag/one.png")
+    crops = np.empty((len(paths), SIDE, SIDE, 3), np.uint8)
+    for index, path in enumerate(paths):
+        crops[index] = _crop(path)
+        if progress is not None:
+            progress(index + 1, len(paths))
+    return Dataset(crops, *(np.array([part(root, path) for path in paths]) for part in (_label_of, _name_of)))
+
+
+def _root(source: str | os.PathLike[str]) -> Path:
+    """A folder that holds crops wins over a shipped dataset of the same name."""
+    path, own = Path(source), {path.name: path for path in shipped("datasets").iterdir() if path.is_dir()}
+    if isinstance(source, str) and source in own and not (path.is_dir() and any(_files(path))):
+        return own[source]
+    if not path.is_dir():
+        cause = "is a file" if path.exists() else "does not exist"
+        raise BadInput(f"{path} {cause}: name a folder of crops by label, or a shipped dataset ({', '.join(own)})")
+    return path
+
+
+def _files(root: Path) -> Iterator[Path]:
+    for path in root.glob("*/**/*"):
+        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(root).parts)
+        if path.suffix.lower() in ENDINGS and not hidden and path.is_file():
+            yield path
+
+
+def _crop(path: Path) -> Crops:
+    crop: Crops = as_crops(pictures.load(path)[None])[0]
+    return crop
+
+
+def _label_of(root: Path, path: Path) -> str:
+    return unicodedata.normalize("NFC", unquote(path.relative_to(root).parts[0]))
+
+
+def _name_of(root: Path, path: Path) -> str:
+    """Folders inside a label's folder count as parts of the name."""
+    return unquote(JOINT.join(path.relative_to(root).with_suffix("").parts[1:]))
+
+
+def _folders(labels: set[str]) -> dict[str, str]:
+    """Labels that differ only in letter case, as chess pieces do, must not share a folder on Windows or macOS."""
+    alike = Counter(label.casefold() for label in labels)
+    return {
+        label: "".join(map(_percent, label))
+        if alike[label.casefold()] > 1 and label != label.lower()
+        else _escaped(label)
+        for label in labels
+    }
+
+
+def _escaped(name: str) -> str:
+    return _UNSAFE.sub(lambda found: _percent(found[0]), name)
+
+
+def _percent(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode())
