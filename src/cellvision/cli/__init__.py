@@ -1,0 +1,57 @@
+"""The command line: arguments and printing only. Heavy modules are imported inside the commands, so help is quick."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from .. import __version__
+from ..errors import CellVisionError
+from .boards import read, solve
+from .output import complain
+from .simulate import PASS_ON, simulate
+from .skins import evaluate, teach, train
+
+app = typer.Typer(
+    name="cellvision",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (read, solve, teach, train, evaluate):
+    app.command()(command)
+app.command(context_settings=PASS_ON)(simulate)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"cellvision {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Find the board in a game screenshot, name every cell, solve it and play it.
+
+    Start with: cellvision solve SCREENSHOT --overlay answer.png
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit: 0 done, 1 defeated by the input or the game, 2 wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a label or a file name may not fit the terminal's encoding
+    try:
+        app(arguments, prog_name="cellvision")
+    except CellVisionError as error:
+        complain(str(error))
+        sys.exit(1)

@@ -1,0 +1,78 @@
+"""The options that several commands share."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import BadInput
+from ..games import NAMES
+
+
+def numbers(text: str | None, form: str, flag: str) -> Any:
+    """Parse as many numbers as `form` names, apart by commas or an x."""
+    if text is None:
+        return None
+    try:
+        values = tuple(map(float, text.lower().replace("x", " ").replace("×", " ").replace(",", " ").split()))
+    except ValueError:
+        values = ()
+    if len(values) != form.count(",") + 1 or not all(map(math.isfinite, values)):
+        raise typer.BadParameter(f"expected {form}, not {text!r}", param_hint=flag)
+    return values
+
+
+def hints(box: str | None, shape: str | None) -> dict[str, Any]:
+    """The arguments `box` and `shape`, from their flags."""
+    return {"box": numbers(box, "X,Y,W,H", "--box"), "shape": numbers(shape, "ROWS,COLUMNS", "--shape")}
+
+
+def known_game(name: str | None) -> str | None:
+    if name is not None and name.lower() not in NAMES:
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(NAMES)}")
+    return name and name.lower()
+
+
+def load_model(path: Path | None) -> Any:
+    """Unpickle a user's estimator."""
+    if path is None:
+        return None
+    import io
+
+    import joblib
+
+    from ..files import read_bytes
+
+    data = read_bytes(path)
+    try:
+        model = joblib.load(io.BytesIO(data))
+    except Exception as error:  # unpickling can raise anything
+        raise BadInput(f"{path} cannot be loaded ({error!r:.120}): save the estimator with joblib.dump") from None
+    if not hasattr(model, "predict"):
+        raise BadInput(f"{path} holds a {type(model).__name__}, and not a fitted estimator with a predict method")
+    return model
+
+
+GameOption = Annotated[
+    str | None, typer.Option("--game", "-g", metavar="GAME", callback=known_game, help=f"One of {', '.join(NAMES)}.")
+]
+SkinOption = Annotated[str | None, typer.Option("--skin", "-s", metavar="FILE|NAME", help="A taught skin.")]
+ModelOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--model",
+        metavar="FILE.joblib",
+        help="Your own fitted estimator over crops. Loading it runs code: use only a file that you trust.",
+    ),
+]
+BoxOption = Annotated[
+    str | None, typer.Option("--box", metavar="X,Y,W,H", help="Where the board lies, should locating fail.")
+]
+ShapeOption = Annotated[
+    str | None, typer.Option("--shape", metavar="ROWS,COLUMNS", help="The board's size, should locating fail.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON alone, one object a line.")]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", "-j", metavar="J", help="The number of processes; -1 for one a core.")
+]

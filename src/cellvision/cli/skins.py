@@ -1,0 +1,161 @@
+"""The commands `teach`, `train` and `evaluate`."""
+
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import BadInput
+from .options import BoxOption, GameOption, JobsOption, JsonOption, ShapeOption, SkinOption, hints
+from .output import print_json, progress_bar, say
+
+if TYPE_CHECKING:
+    from ..classify.dataset import Dataset
+    from ..classify.skin import Skin
+
+LABEL_ENDINGS = (".json", ".txt", ".csv", ".tsv", ".md")
+
+
+class Kind(StrEnum):
+    svm = "svm"
+    knn = "knn"
+
+
+class Split(StrEnum):
+    screenshot = "screenshot"
+    skin = "skin"
+
+
+OutOption = Annotated[
+    str, typer.Option("--out", "-o", metavar="FILE|NAME", help="The skin's file, or a name to keep it under.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the skin if it exists.")]
+DatasetArgument = Annotated[
+    str, typer.Argument(metavar="DATASET", help="A folder of crops by label, or the shipped `minesweeper`.")
+]
+
+
+def teach(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Screenshots of the game.")],
+    out: OutOption,
+    game: GameOption = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--labels", "-l", metavar="BOARD...", help="A JSON or text board for each screenshot, in order."),
+    ] = None,
+    skin: Annotated[
+        str | None, typer.Option("--skin", "-s", metavar="FILE|NAME", help="Add the lessons to this skin's.")
+    ] = None,
+    force: ForceOption = False,
+    box: BoxOption = None,
+    shape: ShapeOption = None,
+    browser: Annotated[
+        bool | None,
+        typer.Option(
+            "--browser/--terminal", help="Where to label. Left out: in a browser if there is one.", show_default=False
+        ),
+    ] = None,
+) -> None:
+    """Learn a new look or a new grid game from screenshots.
+
+    Without --labels, a local page asks for the name of each look.
+    """
+    images, boards = _paired(images, labels or [])
+    options = hints(box, shape)
+    _check_free(out, force)
+    if boards:
+        from ..teaching import teach as teach_skin
+        from ..text import load_board
+
+        if game is None and skin is None and boards[0].lower().endswith(".json"):
+            game = load_board(boards[0]).game
+        with progress_bar("Teaching"):
+            taught = teach_skin(list(zip(images, map(Path, boards), strict=True)), game, skin=skin, **options)
+    else:
+        from ..labelling import label
+
+        taught = label(images, game, skin=skin, browser=browser, **options)
+    _save(taught, out, force, images[0])
+
+
+def train(
+    dataset: DatasetArgument,
+    out: OutOption,
+    game: GameOption = None,
+    kind: Annotated[Kind, typer.Option(help="The classifier.")] = Kind.knn,
+    force: ForceOption = False,
+) -> None:
+    """Turn a folder of labelled crops into a skin."""
+    from ..classify.skin import Skin
+    from ..games import NAMES
+
+    if game is None and dataset not in NAMES:
+        raise typer.BadParameter(f"say which game the crops show: one of {', '.join(NAMES)}", param_hint="--game")
+    _check_free(out, force)
+    data = _load(dataset)
+    skin = Skin.from_crops(data.crops, data.labels.tolist(), game or dataset, kind="svm" if kind is Kind.svm else "knn")
+    _save(skin, out, force, "SCREENSHOT")
+
+
+def evaluate(
+    dataset: DatasetArgument,
+    skin: SkinOption = None,
+    report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write the report as one HTML file.")] = None,
+    split: Annotated[Split, typer.Option(help="What is held out together.")] = Split.screenshot,
+    kind: Annotated[Kind, typer.Option(help="The classifier to cross-validate.")] = Kind.svm,
+    folds: Annotated[int, typer.Option(metavar="N", min=2, help="The most folds.")] = 5,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure how well crops are named, label by label.
+
+    Cross-validates a classifier on the dataset, or tests the one in --skin.
+    """
+    from ..evaluation import evaluate as run
+
+    data = _load(dataset)
+    with progress_bar("Evaluating") as advance:
+        result = run(data, skin=skin, kind=kind.value, split=split.value, folds=folds, jobs=jobs, progress=advance)
+    print_json(result.to_dict()) if as_json else print(result)
+    if report is not None:
+        say(f"wrote {result.save(report)}")
+
+
+def _paired(images: list[str], labels: list[str]) -> tuple[list[str], list[str]]:
+    """Sort out `a.png b.png --labels a.txt b.txt`, where the parser gives every board but the first to the images."""
+    stray = [name for name in images if Path(name).suffix.lower() in LABEL_ENDINGS]
+    images, boards = [name for name in images if name not in stray], labels + stray
+    if not images or (boards and len(boards) != len(images)):
+        raise typer.BadParameter(f"give one board for each screenshot, not {len(boards)} for {len(images)}")
+    return images, boards
+
+
+def _load(dataset: str) -> "Dataset":
+    from ..classify.dataset import load_dataset
+
+    with progress_bar("Loading") as advance:
+        return load_dataset(dataset, progress=advance)
+
+
+def _check_free(out: str, force: bool) -> None:
+    """Refuse before the work and not after it, so that nobody's labelling is lost."""
+    import os
+
+    from ..classify.skin import path_of
+
+    path = path_of(out)
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder: give --out a file or a name")
+    if path.exists() and not force:
+        raise BadInput(f"{path} exists: choose another name, or replace it with --force")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise BadInput(f"{path} cannot be written: {folder} is not a folder that you may write in")
+
+
+def _save(skin: "Skin", out: str, force: bool, example: str) -> None:
+    path = skin.save(out, overwrite=force)
+    say(f"saved {len(skin.labels)} crops of {len(set(skin.labels))} labels in {path}")
+    say("use it with: " + shlex.join(["cellvision", "read", example, "--skin", out]))
