@@ -78,7 +78,7 @@ def fill(canvas: Picture, box: Box, colour: Colour, opacity: float = 1.0, radius
     """Fill a rectangle, whose corners may be rounded."""
     left, top, right, bottom = (round(v) for v in (box[0], box[1], box[0] + box[2], box[1] + box[3]))
     if right > left and bottom > top:
-        _stamp(canvas, _rounded(right - left, bottom - top, round(radius)) * opacity, left, top, colour)
+        stamp(canvas, _rounded(right - left, bottom - top, round(radius)) * opacity, left, top, colour)
 
 
 def frame(canvas: Picture, box: Box, colour: Colour, width: float = 1.0, opacity: float = 1.0) -> None:
@@ -146,7 +146,7 @@ def arrow(canvas: Picture, points: Sequence[Point], colour: Colour, width: float
 def text(canvas: Picture, words: str, centre: Point, height: float, colour: Colour, room: float | None = None) -> None:
     """Write words about a point. `height` is that of a capital; they shrink to fit the width `room`."""
     mask = _fitted(words, height, room)
-    _stamp(canvas, mask, round(centre[0] - mask.shape[1] / 2), round(centre[1] - mask.shape[0] / 2), colour)
+    stamp(canvas, mask, round(centre[0] - mask.shape[1] / 2), round(centre[1] - mask.shape[0] / 2), colour)
 
 
 def tag(canvas: Picture, words: str, centre: Point, height: float, colour: Colour, room: float | None = None) -> None:
@@ -162,7 +162,8 @@ def _fine(point: Point) -> tuple[int, int]:
     return round((point[0] - 0.5) * 2**_SHIFT), round((point[1] - 0.5) * 2**_SHIFT)
 
 
-def _stamp(canvas: Picture, mask: NDArray[Any], left: int, top: int, colour: Colour) -> None:
+def stamp(canvas: Picture, mask: NDArray[Any], left: int, top: int, colour: Colour) -> None:
+    """Lay a colour through a mask whose values run from 0 to 1."""
     patch = canvas[max(top, 0) : max(top + mask.shape[0], 0), max(left, 0) : max(left + mask.shape[1], 0)]
     cover = mask[max(-top, 0) :, max(-left, 0) :][: patch.shape[0], : patch.shape[1], None]
     patch[:] = patch + cover * (np.array(colour, np.float32) - patch) + 0.5
