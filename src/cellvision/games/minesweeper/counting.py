@@ -50,7 +50,10 @@ class Count:
 
     def chance(self, mined: list[int], changed: Position) -> float:
         """The share of the layouts that also fit `changed`, in which the cells `mined` have been marked as mines."""
-        other = count(changed, self.odds, self.room)
+        try:
+            other = count(changed, self.odds, 8 * self.room)
+        except TooHard:
+            return 0.0
         return math.exp(other.log - self.log) * self.odds ** len(mined) if other else 0.0
 
 
@@ -78,7 +81,7 @@ def likely_odds(position: Position) -> float:
 
 def _swept(position: Position, unplaced: int, odds: float, limit: int) -> tuple[Count, float]:
     cells, near = position.cells, position.near
-    for room in ROOMS[: ROOMS.index(limit) + 1]:
+    for room in (room for room in ROOMS if room <= limit):
         seed = _best_seed(position, room // STATES_PER_ORDER)
         logs, fits, risks, box_of, steps, work = sweep(cells, near, unplaced, odds, 0.0, NOWHERE, room, seed)
         if work != NO_ROOM:

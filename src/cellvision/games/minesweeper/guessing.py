@@ -10,7 +10,7 @@ import numpy as np
 from ...errors import BadInput
 from . import endgame, lookahead
 from .counting import Count, count
-from .position import HIDDEN, MINE, NO_TOTAL, SAFE, SPENT, Array, Position, settle
+from .position import HIDDEN, MINE, NO_TOTAL, SPENT, Array
 from .tosses import CLOSE, Toss, chains, free_guesses, refunds, tosses
 
 
@@ -75,15 +75,7 @@ def _without_mines(counted: Count) -> Count:
     """The same layouts, with every certain mine marked, so that a position has one form however it was reached."""
     position = counted.position
     mines = (counted.risk == 1) & (position.cells == HIDDEN)
-    if not mines.any():
-        return counted
-    position = position.marked(mines, MINE)
-    settle(position.cells, position.near, np.full_like(position.cells, SAFE), np.zeros_like(position.cells))
-    return (
-        (count(position) or counted)
-        if (counted.risk[position.cells == SAFE] > -1).sum() == (counted.position.cells == SAFE).sum()
-        else counted
-    )
+    return (count(position.marked(mines, MINE)) or counted) if mines.any() else counted
 
 
 def _by_search(counted: Count, effort: Effort) -> Guess | None:
