@@ -21,15 +21,15 @@ def provably_safe(field):
 
 
 def main(out):
-    field = Field((16, 16), 40, (4, 3), seed="sample/3")
+    field = Field((16, 16), 40, (4, 3), seed="sample/138")
     with Table() as table:
         table.run("xsetroot", "-solid", "#34506b")
         table.start(["sgt-solo", "3x3#1"])
-        table.place("Solo", None, (900, 110))
+        table.place("Solo", (340, 370), (900, 150))
         game = Game(table, GnomeMines("bgcolors"), field, (820, 660), corner=(50, 30))
         game.view = (0, 0, 1280, 720)
         game.open(field.start)
-        while len(field.opened) < 135 and (safe := provably_safe(field)[0]):
+        while len(field.opened) < 110 and (safe := provably_safe(field)[0]):
             game.open(field.random.choice(safe))
         mines = provably_safe(field)[1]
         game.mark(field.random.sample(mines, len(mines) * 2 // 3), "flag")
