@@ -270,7 +270,8 @@ def _read_all(batch: list[Job], options: dict[str, Any], jobs: int | None) -> It
 
     if "skin" in options:
         _ = options["skin"].model  # fitted once here, and sent along
-    return iter(Parallel(jobs or -1, return_as="generator")(delayed(_read_one)(job, options) for job in batch))
+    work = (delayed(_read_one)(job, options) for job in batch)
+    return (board for board in Parallel(jobs or -1, return_as="generator")(work))
 
 
 def _read_one(job: Job, options: dict[str, Any]) -> Board | str:

@@ -104,7 +104,7 @@ def evaluate(
     skin: SkinOption = None,
     report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write the report as one HTML file.")] = None,
     split: Annotated[Split, typer.Option(help="What is held out together.")] = Split.screenshot,
-    kind: Annotated[Kind, typer.Option(help="The classifier to cross-validate.")] = Kind.svm,
+    kind: Annotated[Kind, typer.Option(help="The classifier to cross-validate.")] = Kind.knn,
     folds: Annotated[int, typer.Option(metavar="N", min=2, help="The most folds.")] = 5,
     jobs: JobsOption = None,
     as_json: JsonOption = False,

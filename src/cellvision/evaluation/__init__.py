@@ -1,0 +1,107 @@
+"""The verb `evaluate`: how well are a dataset's crops named by a classifier that has not seen them?"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from ..board import UNKNOWN
+from ..classify.dataset import Dataset, load_dataset
+from ..classify.looks import group
+from ..classify.model import Kind
+from ..classify.skin import Skin
+from ..errors import BadInput
+from ..pictures import Floats, Ints
+from .result import Evaluation
+
+Split = Literal["screenshot", "skin"]
+Named = tuple[list[str], Floats]
+TWINS = 3.0  # crops that differ by no more levels than this are the same tile again
+
+
+def evaluate(
+    dataset: Dataset | str | os.PathLike[str],
+    *,
+    skin: Skin | str | os.PathLike[str] | None = None,
+    classifier: Any = None,
+    kind: Kind = "knn",
+    split: Split = "screenshot",
+    folds: int = 5,
+    jobs: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Evaluation:
+    """Test a skin on a dataset or, with no skin, cross-validate what `train` would make of the dataset.
+
+    classifier: a scikit-learn estimator over crops, cloned and fitted for each fold in place of `kind`.
+    split: what is held out together. Near-identical copies of held-out crops are kept out of training too.
+    jobs: the number of processes, or -1 for one a core.
+    progress: called with the number of folds done and their total.
+    """
+    from joblib import Parallel, delayed
+
+    data = dataset if isinstance(dataset, Dataset) else load_dataset(dataset)
+    if not len(data):
+        raise BadInput("the dataset has no crops")
+    if skin is not None:
+        return _test(data, skin if isinstance(skin, Skin) else Skin.load(skin), classifier)
+    if jobs == 0:
+        raise BadInput("jobs must be a number of processes, or -1 for one a core, not 0")
+    looks = group(data.crops, TWINS).index
+    parts = [(_training(data, looks, held), held) for held in _folds(data, split, folds)]
+    named, confidence, twins = np.full(len(data), UNKNOWN, object), np.zeros(len(data)), 0
+    work = (delayed(_fit_and_name)(data[fitted], data[held], classifier, kind) for fitted, held in parts)
+    for done, result in enumerate(Parallel(jobs, return_as="generator")(work)):
+        fitted, held = parts[done]
+        named[held], confidence[held] = result
+        twins += int(np.isin(looks[held], looks[fitted]).sum())
+        if progress is not None:
+            progress(done + 1, len(parts))
+    what = kind if classifier is None else type(classifier).__name__
+    return Evaluation(data, named.astype(str), confidence, f"{what}, {len(parts)} folds split by {split}", twins)
+
+
+def _test(data: Dataset, skin: Skin, classifier: Any) -> Evaluation:
+    naming = skin.model.name(data.crops, classifier)
+    looks = group(np.concatenate([data.crops, skin.crops]), TWINS).index
+    twins = int(np.isin(looks[: len(data)], looks[len(data) :]).sum())
+    return Evaluation(data, np.array(naming.labels), naming.confidence, f"a skin of {len(skin.labels)} crops", twins)
+
+
+def _folds(data: Dataset, split: Split, folds: int) -> Iterator[Ints]:
+    """Deal whole screenshots or skins, the largest first, each to the fold that has the fewest crops."""
+    if split not in ("screenshot", "skin"):
+        raise BadInput(f"split must be 'screenshot' or 'skin', not {split!r}")
+    if folds < 2:
+        raise BadInput(f"folds must be 2 or more, not {folds}")
+    _, index, sizes = np.unique(data.skins if split == "skin" else data.groups, return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        raise BadInput(
+            f"all the crops come from one {split}, so none can be held out: add another, or test a skin with --skin"
+        )
+    fold_of, loads = np.zeros(len(sizes), int), np.zeros(min(folds, len(sizes)))
+    for each in np.argsort(-sizes, kind="stable"):
+        fold_of[each] = loads.argmin()
+        loads[fold_of[each]] += sizes[each]
+    return (np.flatnonzero(fold_of[index] == fold) for fold in range(len(loads)))
+
+
+def _training(data: Dataset, looks: Ints, held: Ints) -> Ints:
+    """The other crops, less the twins of those held out. A label that would be left with nothing keeps its twins."""
+    others = np.setdiff1d(np.arange(len(data)), held)
+    fresh = ~np.isin(looks[others], looks[held])
+    kept: Ints = others[fresh | ~np.isin(data.labels[others], data.labels[others[fresh]])]
+    return kept
+
+
+def _fit_and_name(fitted: Dataset, held: Dataset, classifier: Any, kind: Kind) -> Named:
+    if classifier is None:
+        naming = Skin.from_crops(fitted.crops, fitted.labels.tolist(), kind=kind).model.name(held.crops)
+        return naming.labels, naming.confidence
+    from sklearn.base import clone
+
+    model = clone(classifier).fit(fitted.crops, fitted.labels)
+    sure = model.predict_proba(held.crops).max(1) if hasattr(model, "predict_proba") else np.ones(len(held))
+    return [str(label) for label in model.predict(held.crops)], sure

@@ -1,0 +1,158 @@
+"""What an evaluation found, as figures and as text."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..board import UNKNOWN
+from ..classify.dataset import Dataset
+from ..files import write_atomically
+from ..pictures import Floats, Ints
+
+LISTED = 10  # of the worst crops, in the text
+WIDEST_MATRIX = 24  # with more labels than this, the text lists the confusions instead
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """The name that each crop was given. `twins` counts the crops that had a near-identical one in training."""
+
+    data: Dataset
+    named: NDArray[Any] = field(repr=False)
+    confidence: Floats = field(repr=False)
+    method: str
+    twins: int
+
+    @property
+    def accuracy(self) -> float:
+        """The share of crops named rightly. A `?` is not right."""
+        return float(np.mean(self.named == self.data.labels))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The confusion matrix's columns: the true labels, which are its rows, then any other names, then `?`."""
+        true = sorted(
+            set(self.data.labels.tolist()), key=lambda label: (not label.isdigit(), label.zfill(9 * label.isdigit()))
+        )
+        return [*true, *sorted(set(self.named.tolist()) - {*true, UNKNOWN}), UNKNOWN]
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """How many crops of each true label (rows) were given each name (columns)."""
+        places = {label: index for index, label in enumerate(self.labels)}
+        matrix = np.zeros((len(set(self.data.labels)), len(places)), int)
+        np.add.at(matrix, ([places[label] for label in self.data.labels], [places[name] for name in self.named]), 1)
+        return matrix
+
+    @property
+    def worst(self) -> Ints:
+        """All crops, the worst first: sure and wrong, then unsure, then right with the least confidence."""
+        wrong = (self.named != self.data.labels) & (self.named != UNKNOWN)
+        return np.argsort(
+            np.where(wrong, -1 - self.confidence, self.confidence + (self.named != UNKNOWN)), kind="stable"
+        )
+
+    def tally(self, rows: Any = slice(None)) -> dict[str, Any]:
+        named, labels = self.named[rows], self.data.labels[rows]
+        right, unsure = int(np.sum(named == labels)), int(np.sum(named == UNKNOWN))
+        return {
+            "crops": len(named),
+            "accuracy": right / len(named),
+            "wrong": len(named) - right - unsure,
+            "unsure": unsure,
+        }
+
+    def tables(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """The tally of each label and, where the crops' names tell skins from screenshots, of each skin."""
+        tables = {
+            "label": {label: self.tally(self.data.labels == label) for label in self.labels[: len(self.confusion)]}
+        }
+        skins = self.data.skins
+        if 1 < len(set(skins)) < len(set(self.data.groups)):
+            tables["skin"] = {skin: self.tally(skins == skin) for skin in sorted(set(skins.tolist()))}
+        return tables
+
+    def describe(self, index: int) -> dict[str, Any]:
+        return {
+            "name": str(self.data.names[index]),
+            "label": str(self.data.labels[index]),
+            "named": str(self.named[index]),
+            "confidence": round(float(self.confidence[index]), 3),
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the evaluation as plain JSON data."""
+        return {
+            "method": self.method,
+            **self.tally(),
+            "twins": self.twins,
+            **{f"by_{name}": table for name, table in self.tables().items()},
+            "labels": self.labels,
+            "confusion": self.confusion.tolist(),
+            "worst": [self.describe(index) for index in self.worst[:LISTED]],
+        }
+
+    def summary(self) -> list[str]:
+        total = self.tally()
+        lines = [
+            f"Accuracy {self.accuracy:.2%} on {total['crops']:,} crops: "
+            f"{total['wrong']:,} wrong, {total['unsure']:,} unsure ({self.method})."
+        ]
+        if self.twins:
+            lines.append(
+                f"{self.twins:,} of them have a near-identical crop in training, which flatters the figure: "
+                "add screenshots at other sizes."
+            )
+        return lines
+
+    def __str__(self) -> str:
+        blocks = ["\n".join(self.summary())]
+        for name, table in self.tables().items():
+            rows = [[key, t["crops"], f"{t['accuracy']:.1%}", t["wrong"], t["unsure"]] for key, t in table.items()]
+            blocks.append(_columns([[name, "crops", "accuracy", "wrong", "unsure"], *rows]))
+        worst = [[*self.describe(index).values()] for index in self.worst[:LISTED]]
+        blocks += [self._confusion_text(), _columns([["worst crops", "label", "named", "confidence"], *worst])]
+        return "\n\n".join(blocks)
+
+    def _confusion_text(self) -> str:
+        if len(self.labels) > WIDEST_MATRIX:
+            pairs = [
+                [self.labels[r], self.labels[c], self.confusion[r, c]] for r, c in np.argwhere(self.confusion) if r != c
+            ]
+            return _columns([["confusion", "named", "crops"], *sorted(pairs, key=lambda pair: -pair[2])])
+        short = [label[:4] for label in self.labels]
+        rows = [
+            [label, *(count or "." for count in row)] for label, row in zip(self.labels, self.confusion, strict=False)
+        ]
+        heads = short if len(set(short)) == len(short) else self.labels
+        return "Confusion matrix: a row for each label, a column for each name given\n" + _columns(
+            [["", *heads], *rows], 1
+        )
+
+    def _repr_html_(self) -> str:
+        from .report import fragment
+
+        return fragment(self)
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the report as one HTML file, with its pictures inside."""
+        from .report import page
+
+        write_atomically(Path(path), page(self).encode(errors="replace"), overwrite=True)
+        return Path(path)
+
+
+def _columns(rows: list[list[Any]], gap: int = 2) -> str:
+    texts = [list(map(str, row)) for row in rows]
+    first, *widths = (max(3, *map(len, column)) for column in zip(*texts, strict=True))
+    return "\n".join(
+        row[0].ljust(first) + "".join(text.rjust(width + gap) for text, width in zip(row[1:], widths, strict=True))
+        for row in texts
+    )

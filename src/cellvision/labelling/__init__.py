@@ -1,0 +1,50 @@
+"""The verb `label`: a person names the looks in a screenshot, on a local page or in the terminal."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from .. import games, pictures
+from ..board import Box
+from ..classify.skin import Skin
+from ..errors import BadInput
+from ..pictures import Channels
+from . import server, terminal
+from .worksheet import Shot, Worksheet
+
+
+def label(
+    source: Any,
+    game: str | None = None,
+    *,
+    skin: Skin | str | os.PathLike[str] | None = None,
+    box: Box | None = None,
+    shape: tuple[int, int] | None = None,
+    channels: Channels = "bgr",
+    browser: bool | None = None,
+) -> Skin:
+    """Ask for the name of each look in a picture, or in a list of pictures, and return the skin. It is not saved yet.
+
+    game: told from the skin or the picture if left out, and `grid` where neither tells it.
+    skin: supplies the guesses; the result holds its lessons too.
+    browser: True for the page, whose address is printed; False for questions in the terminal.
+        Left out, the page is used if a browser can be opened.
+    """
+    base = skin if skin is None or isinstance(skin, Skin) else Skin.load(skin)
+    if game is not None:
+        games.notation(game)
+    if base is not None and game not in (None, base.game):
+        raise BadInput(f"the skin was taught for {base.game}, not {game}: leave the game out, or use another skin")
+    game = game or (base.game if base else None)
+    shots: list[Shot] = []
+    for number, each in enumerate(source if isinstance(source, list | tuple) else [source], 1):
+        title = os.fspath(each) if isinstance(each, str | os.PathLike) else f"picture {number}"
+        shots.append(Shot.survey(title, pictures.load(each, channels), game, base, box=box, shape=shape))
+        game = shots[0].board.game
+    if not shots:
+        raise BadInput("label needs at least one picture")
+    worksheet = Worksheet(shots, base)
+    if browser or (browser is None and server.has_browser()):
+        return server.ask(worksheet)
+    return terminal.ask(worksheet)

@@ -1,0 +1,144 @@
+"""Labelling without a browser: a contact sheet, and a question for each group."""
+
+from __future__ import annotations
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from .. import pens, pictures
+from ..board import UNKNOWN
+from ..classify.skin import Skin
+from ..errors import BadInput
+from ..pictures import Picture
+from .worksheet import Group, Worksheet
+
+SHOWN, TILE, GAP = 10, 56, 8  # crops in a row of the contact sheet; their side and spacing in pixels
+BACK = "<"
+THUMBNAIL = 16  # a crop's width in the terminal, in characters
+
+
+def ask(worksheet: Worksheet) -> Skin:
+    """Ask for each group's name and for corrections, until they make a skin."""
+    with tempfile.TemporaryDirectory(prefix="cellvision-") as folder:
+        pictures.save(contact_sheet(worksheet), sheet := Path(folder, "groups.png"))
+        for shot in worksheet.shots:
+            _say("{}: {}, {} rows and {} columns".format(shot.title, worksheet.game, *shot.board.shape))
+        _say(f"The contact sheet {sheet} shows the {len(worksheet.groups)} groups.")
+        if worksheet.known:
+            _say(f"Labels, of which the start will do: {' '.join(worksheet.known)}")
+        _say(f"Enter takes the guess in brackets, ? skips a group and {BACK} goes back.")
+        names = _name_groups(worksheet)
+        while True:
+            _correct(worksheet, names)
+            try:
+                return worksheet.teach(names)
+            except BadInput as error:
+                _say(str(error))
+                if _answer("Press Enter to correct it, or Ctrl+C to give up: ") is None:
+                    raise
+
+
+def _name_groups(worksheet: Worksheet) -> list[str]:
+    answers, at = [group.guess for group in worksheet.groups], 0
+    while at < len(answers):
+        group = worksheet.groups[at]
+        if sys.stderr.isatty():
+            _show(worksheet.crops[_spread(group)[:: SHOWN // 3]])
+        where = _place(worksheet, group.looks[0])
+        typed = _answer(f"Group {at + 1} of {len(answers)}, {group.cells} like {where} [{answers[at]}]: ")
+        if typed is None:
+            raise BadInput(
+                "the input ended before every group had a name: answer in a terminal, or use --labels or --browser"
+            )
+        if typed == BACK:
+            at = max(at - 1, 0)
+            continue
+        try:
+            answers[at] = worksheet.spell(typed or answers[at])
+            at += 1
+        except BadInput as error:
+            _say(str(error))
+    names = [UNKNOWN] * len(worksheet.crops)
+    for group, answer in zip(worksheet.groups, answers, strict=True):
+        for look in group.looks:
+            names[look] = answer
+    return names
+
+
+def _correct(worksheet: Worksheet, names: list[str]) -> None:
+    """Move strays: a cell takes all that look just like it along."""
+    several = len(worksheet.shots) > 1
+    form = "PICTURE,ROW,COLUMN LABEL" if several else "ROW,COLUMN LABEL"
+    while typed := _answer(f"Correct a cell with {form}, or press Enter to finish: "):
+        found = re.fullmatch(r"\(?(\d{1,4}(?: ?, ?\d{1,4})+)\)?[ =:]+(.+)", typed)
+        first, *rest = [1] * (not several) + [int(word) for word in found[1].split(",")] if found else [0]
+        try:
+            if not found or (place := (first - 1, *rest)) not in worksheet.places:
+                raise BadInput(f"{typed[:30]!r} names no cell; rows and columns count from 0")
+            names[worksheet.look_of[worksheet.places.index(place)]] = worksheet.spell(found[2])
+        except BadInput as error:
+            _say(str(error))
+
+
+def contact_sheet(worksheet: Worksheet) -> Picture:
+    """A row for each group: its number, its guess, and its crops from the most typical to the oddest."""
+    step, left = TILE + GAP, 2 * TILE + 3 * GAP
+    sheet = pens.blank(left + SHOWN * step, len(worksheet.groups) * (step + 14) + GAP)
+    for row, group in enumerate(worksheet.groups):
+        y = GAP + row * (step + 14)
+        pens.tag(sheet, str(row + 1), (GAP + TILE / 3, y + TILE / 2), 16, pens.INK)
+        pens.text(sheet, group.guess, (left - GAP - 0.7 * TILE, y + TILE / 2), 12, pens.INK, 1.3 * TILE)
+        for column, look in enumerate(_spread(group)):
+            x = left + column * step
+            sheet[y : y + TILE, x : x + TILE] = cv2.resize(worksheet.crops[look], (TILE, TILE))
+            pens.text(sheet, _place(worksheet, look), (x + TILE / 2, y + TILE + 9), 8, pens.INK, step)
+    return sheet
+
+
+def _spread(group: Group) -> list[int]:
+    return group.looks if len(group.looks) <= SHOWN else group.looks[:3] + group.looks[3 - SHOWN :]
+
+
+def _place(worksheet: Worksheet, look: int) -> str:
+    number, row, column = worksheet.places[int(np.argmax(worksheet.look_of == look))]
+    return f"{number + 1},{row},{column}" if len(worksheet.shots) > 1 else f"{row},{column}"
+
+
+def _show(crops: pictures.Crops) -> None:
+    """Draw crops with half blocks, two pixels to a character."""
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(stderr=True)
+    if console.color_system not in ("256", "truecolor") or not console.encoding.startswith("utf"):
+        return
+    small = [cv2.resize(crop, (THUMBNAIL, THUMBNAIL), interpolation=cv2.INTER_AREA)[..., ::-1] for crop in crops]
+    console.print()
+    for y in range(0, THUMBNAIL, 2):
+        line = Text(no_wrap=True)
+        for crop in small:
+            for upper, lower in zip(crop[y], crop[y + 1], strict=True):
+                line.append("▀", f"#{bytes(upper).hex()} on #{bytes(lower).hex()}")
+            line.append("  ")
+        console.print(line, overflow="crop")
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _answer(question: str) -> str | None:
+    """What the person types, or None at the end of the input."""
+    in_notebook = "ipykernel" in sys.modules  # where only input's own prompt stands beside the field
+    if not in_notebook:
+        print(question, end="", file=sys.stderr, flush=True)
+    try:
+        return (input(question) if in_notebook else input()).strip()
+    except (EOFError, OSError, RuntimeError):
+        _say("")
+        return None
