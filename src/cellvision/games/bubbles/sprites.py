@@ -1,0 +1,108 @@
+"""Compare bubbles by look, and group those of one kind.
+
+A *sprite* is the inside of a bubble's crop as a few dozen L*a*b* pixels, in which a distance of 1 is about the least
+that an eye can tell. A stack of them is (n, pixels, 3).
+"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from ...pictures import SIDE, Crops, Floats, Ints
+
+SAME_COLOUR = 8.0  # mean colours this near, directly or through others, are one colour
+SAME_PIXEL = 11.0
+MOSTLY = 0.66  # a bubble with this share of another's pixels is that bubble, under a sparkle or an aiming line
+SAME_MARK = 6.0  # the difference within which two bubbles are one drawing
+
+_SIDE = 14
+_INSIDE = np.hypot(*(np.mgrid[:_SIDE, :_SIDE] + 0.5) / _SIDE - 0.5) < 0.4
+
+
+def sprites_of(crops: Crops, gains: tuple[float, float, float] = (1, 1, 1)) -> Floats:
+    """Each crop is a bubble's bounding box. `gains` multiply its blue, green and red."""
+    if not len(crops):
+        return np.zeros((0, _INSIDE.sum(), 3), np.float32)
+    small = cv2.resize(crops.reshape(-1, SIDE, 3), (_SIDE, _SIDE * len(crops)), interpolation=cv2.INTER_AREA)
+    lab = cv2.cvtColor(cv2.multiply(small, (*gains, 1)), cv2.COLOR_BGR2Lab).reshape(-1, _SIDE, _SIDE, 3)
+    return ((lab[:, _INSIDE] - (0, 128, 128)) * (100 / 255, 1, 1)).astype(np.float32)
+
+
+def colour_gaps(some: Floats, others: Floats) -> Floats:
+    """The distance between mean colours, for each pair. A spinning pattern does not change it."""
+    gaps: Floats = np.linalg.norm(some.mean(axis=1)[:, None] - others.mean(axis=1), axis=2)
+    return gaps
+
+
+def differences(some: Floats, others: Floats) -> Floats:
+    """The root mean square distance between pixels, for each pair."""
+    a, b = (stack.reshape(len(stack), 3 * stack.shape[1]) for stack in (some, others))
+    squares = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T
+    return np.sqrt(np.maximum(squares, 0) / some.shape[1])
+
+
+def shares(some: Floats, others: Floats) -> Floats:
+    """The share of pixels that agree, for each pair."""
+    squares = ((some[:, None] - others) ** 2).sum(axis=3)
+    agreeing: Floats = (1 / (1 + (squares / SAME_PIXEL**2) ** 2)).mean(axis=2)
+    return agreeing
+
+
+def resembles(some: Floats, others: Floats) -> Ints:
+    """Whether each of `some` is nearer to one of `others` than a flat patch of that one's colour would be."""
+    contrast = np.sqrt(others.var(axis=1).sum(axis=1))
+    near: Ints = (differences(some, others) < 3 + 0.6 * contrast).any(axis=1)
+    return near
+
+
+def grouped(sprites: Floats) -> tuple[Ints, Floats]:
+    """Number each bubble's kind. Also give the difference beyond which it is another kind of its own colour."""
+    kinds = _absorbed(sprites, _chained(colour_gaps(sprites, sprites) < SAME_COLOUR))
+    limits = np.full(len(sprites), np.inf)
+    colours = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
+    few = len(colours) < 3  # no game has so few colours unless it tells them by shape, or is nearly won
+    splits = [(members, split) for members in colours if (split := _by_marks(sprites[members], few))]
+    if few or 2 * len(splits) <= sum(len(members) > 3 for members in colours):  # otherwise they are animated
+        for members, (marks, limit) in splits:
+            kinds[members], limits[members] = kinds.max() + 1 + marks, limit
+    return np.unique(kinds, return_inverse=True)[1], limits
+
+
+def _chained(near: Ints) -> Ints:
+    """Number the sets that are joined by chains of near pairs."""
+    sets = np.arange(len(near))
+    while ((lowest := np.where(near, sets, sets[:, None]).min(axis=1, initial=len(near))) != sets).any():
+        sets = lowest[lowest]
+    return np.unique(sets, return_inverse=True)[1]
+
+
+def _absorbed(sprites: Floats, kinds: Ints) -> Ints:
+    """Join each rare colour to a commoner one that it mostly looks like."""
+    counts = np.bincount(kinds)
+    usual = np.array([np.median(sprites[kinds == kind], axis=0) for kind in range(len(counts))])
+    for kind in np.argsort(counts, kind="stable"):
+        own = usual[kind : kind + 1]
+        alike = shares(own, usual)[0] + MOSTLY * (colour_gaps(own, usual)[0] < 1.6 * SAME_COLOUR)
+        alike[(counts < 2 * counts[kind]) & ((counts[kind] > 1) | (counts == 0)) | (np.arange(len(counts)) == kind)] = 0
+        if alike.max() >= MOSTLY:
+            kinds[kinds == kind] = host = alike.argmax()
+            counts[host], counts[kind] = counts[host] + counts[kind], 0
+    return kinds
+
+
+def _by_marks(sprites: Floats, few: bool) -> tuple[Ints, float] | None:
+    """Split one colour, if nearly all its bubbles repeat a few clearly different drawings."""
+    gaps = differences(sprites, sprites)
+    marks = _chained(gaps < SAME_MARK)
+    counts = np.bincount(marks)
+    common = np.flatnonzero(counts >= max(2, (0.1 if few else 0.3) * counts.max()))
+    if len(common) < 2 or counts[common].sum() < 0.8 * len(sprites):
+        return None
+    apart = np.column_stack([gaps[:, marks == mark].mean(axis=1) for mark in common])
+    own, other = np.sort(apart, axis=1)[np.isin(marks, common), :2].T
+    if other.min() < max(1.4 * SAME_MARK, 2.5 * np.median(own)):
+        return None
+    limit = 0.7 * float(other.min())
+    strangers = few & (apart.min(axis=1) > limit) & (shares(sprites, sprites[np.isin(marks, common)][:60]).max(1) < 0.9)
+    return np.where(strangers, len(common) + marks, apart.argmin(axis=1)), limit
