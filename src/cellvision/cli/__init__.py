@@ -10,7 +10,9 @@ import typer
 from .. import __version__
 from ..errors import CellVisionError
 from .boards import read, solve
+from .doctor import doctor
 from .output import complain
+from .play import play
 from .simulate import PASS_ON, simulate
 from .skins import evaluate, teach, train
 
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (read, solve, teach, train, evaluate):
+for command in (read, solve, play, teach, train, evaluate, doctor):
     app.command()(command)
 app.command(context_settings=PASS_ON)(simulate)
 

@@ -18,7 +18,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
-from ..board import UNKNOWN, Board, Point
+from ..board import UNKNOWN, Board, Box, Point
 from ..errors import BadInput, listed
 from ..plan import Move, Plan, Status
 from ..solving import solve
@@ -42,8 +42,8 @@ class Table(Protocol):
 
     def wait(self, seconds: float) -> None: ...
 
-    def picture(self) -> Picture:
-        """The window as it is now."""
+    def picture(self, box: Box | None = None) -> Picture:
+        """The window as it is now, or just one part of it, which is quicker."""
 
     def look(self) -> Board | None:
         """One reading of the window as it is now, still or not. None if it shows no board."""
@@ -105,6 +105,7 @@ class BasePlayer:
 
     still = 0.15  # seconds for which the board must stay the same before it is played
     reaction = 1.0  # seconds within which a move shows on the board; after that it counts as lost
+    patience = 60.0  # seconds to wait for a few cells that cannot be told, before offering to label them
     parks = True  # whether to take the pointer off the board before looking, because of hover effects
     program: Program = Program()
 
@@ -129,6 +130,10 @@ class BasePlayer:
         """
         return "playing"
 
+    def ended(self, board: Board) -> Status:
+        """Whether the board itself shows that the game is over. Asked before a user's solver, and of a dimmed board."""
+        return "playing"
+
     def plan(self, board: Board) -> Plan:
         """The moves to make before the next look. It must not touch the table: a dry run calls it too.
 
@@ -150,7 +155,7 @@ class BasePlayer:
             raise BadInput(f'cannot make the move {move}: give a "click" a cell, a "drag" a path, or a "key" a key')
 
     def worked(self, plan: Plan, after: Board) -> bool:
-        """Whether every move of the plan arrived, judging by the board at rest after it."""
+        """Whether every move of the plan arrived, judging by the board at rest after it. It may be asked repeatedly."""
         return not self.same(plan.board, after)
 
     def restart(self, outcome: Outcome) -> None:

@@ -1,0 +1,94 @@
+"""What a run shows on standard error: a live status line on a terminal, and plain lines elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from .. import games
+from ..board import Board
+from ..games.player import Outcome
+from ..plan import Move, Plan
+from .audience import Spectator
+from .report import Report
+
+SHOWN_MOVES = 5
+REDRAWS = 4  # a second
+
+
+class Display(Spectator):
+    def __init__(self, report: Report, *, watch: bool) -> None:
+        self.report, self.watch = report, watch
+        self.console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+        self._doing = "looking for the board"
+        self._scene: tuple[Board, list[Move]] | None = None
+
+    @contextmanager
+    def showing(self) -> Iterator[Display]:
+        if not self.console.is_terminal or self.console.is_jupyter:
+            yield self
+            return
+        options = {"transient": True, "redirect_stdout": False, "redirect_stderr": True}
+        with Live(console=self.console, get_renderable=self._status, refresh_per_second=REDRAWS, **options):  # type: ignore[arg-type]
+            yield self
+
+    def said(self, message: str) -> None:
+        self.console.print(message, soft_wrap=True)
+
+    def planned(self, plan: Plan) -> None:
+        self._doing = summary(plan)
+        self._show(plan.board, plan.moves)
+
+    def waiting(self, reason: str, board: Board | None) -> None:
+        self._doing = f"waiting: {reason}"
+        self.said(self._doing)
+        if board is not None:
+            self._show(board, [])
+
+    def ended(self, outcome: Outcome) -> None:
+        self.said(f"game {self.report.games} {outcome} ({self.report})")
+
+    def _show(self, board: Board, moves: list[Move]) -> None:
+        if self.watch:
+            self._scene = board, moves
+            if not self.console.is_terminal:
+                self.console.print(_scene(board, moves), soft_wrap=True)
+
+    def _status(self) -> Group:
+        line = Text(f"{self.report} | Esc stops | {self._doing}", no_wrap=True, overflow="ellipsis", style="bold")
+        return Group(line, _scene(*self._scene)) if self._scene else Group(line)
+
+
+def summary(plan: Plan) -> str:
+    if not plan.moves:
+        return "no move is left" if plan.status == "playing" else plan.status
+    return words(plan.moves[0]) if len(plan.moves) == 1 else f"{len(plan.moves)} moves"
+
+
+def words(move: Move) -> str:
+    """Any game's move in a line."""
+    facts = [
+        f"{value}"
+        if key in ("action", "cell", "key", "path")
+        else f"{key} {round(value, 3) if isinstance(value, float) else value}"
+        for key, value in move.items()
+        if key not in ("reason", "certain") and (key != "risk" or value)
+    ]
+    return " ".join(facts) + (f": {move['reason']}" if move.get("reason") else "")
+
+
+def _scene(board: Board, moves: list[Move]) -> Text:
+    text, styles = Text(no_wrap=True, overflow="ellipsis"), games.notation(board.game).styles()
+    for line in str(board).splitlines():
+        for word in line.split(" "):
+            text.append(word + " ", styles.get(word))
+        text.append("\n")
+    for move in moves[:SHOWN_MOVES]:
+        text.append(words(move) + "\n")
+    if len(moves) > SHOWN_MOVES:
+        text.append(f"and {len(moves) - SHOWN_MOVES} more\n")
+    return text

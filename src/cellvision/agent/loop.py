@@ -1,0 +1,156 @@
+"""The one loop that plays every game: see, solve, act, check."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from ..board import Board
+from ..errors import ImpossibleBoard
+from ..games.player import BasePlayer, Outcome
+from ..plan import Plan
+from .orders import Orders
+from .report import Report
+from .seeing import Seer
+from .signals import Disturbed, GaveUp
+from .solvers import users_plan
+
+FUTILE_PLANS = 5  # in a row that lead to no new position; the last is made 16 times as slowly as the first
+REMEMBERED = 8  # positions, so that going round in a small circle counts as futile too
+REREADINGS = 4  # of an impossible board
+RESTARTS = 3
+RESTARTING = 5.0  # seconds before trying again; were it short, a late restart could replace the board mid-click
+DIALOG_DUE = 4.0  # seconds to wait for the dialog that a program is known to open
+
+
+class Loop:
+    def __init__(self, orders: Orders, seer: Seer, report: Report, resumed: bool = False) -> None:
+        self.orders, self.seer, self.report = orders, seer, report
+        self.table, self.player, self.audience = seer.table, seer.player, seer.audience
+        self.in_game = resumed  # whether the agent has moved in this game
+        self._dialogs_before = 0  # that had been closed at the last move
+
+    def run(self) -> None:
+        self.player.begin()
+        seen, failures = self._see(), 0
+        if self.orders.dry_run:
+            if isinstance(seen, Board):
+                self.audience.planned(self.table.guard.think(partial(self._solve, seen)))
+            return
+        while outcome := self._game(seen):
+            # A game that was over before the agent moved is somebody else's, or one that did not restart.
+            failures = 0 if self.in_game or outcome == "abandoned" else failures + 1
+            if failures > RESTARTS:
+                raise _no_new_game()
+            if not failures:
+                self._count(outcome)
+            if self.orders.fulfilled(self.report):
+                return
+            seen = self._restart(outcome)
+
+    def _game(self, seen: Board | Outcome) -> Outcome | None:
+        """Play until the game ends, or the moves that were ordered have been made."""
+        positions: deque[object] = deque(maxlen=REMEMBERED)
+        futile = rereadings = 0
+        while isinstance(seen, Board):
+            try:
+                plan = self.table.guard.think(partial(self._solve, seen))
+            except ImpossibleBoard as error:
+                if (rereadings := rereadings + 1) > REREADINGS:
+                    raise GaveUp(str(error), untaught=seen) from error
+                seen = self._reread(error, seen)
+                continue
+            self.audience.planned(plan)
+            if plan.status != "playing" or not plan.moves:
+                return "abandoned" if plan.status == "playing" else plan.status
+            if self.orders.fulfilled(self.report):
+                return None
+            positions.append((seen.cells, seen.free))
+            before, (seen, whole), rereadings = seen, self._act_and_see(plan), 0
+            if whole and isinstance(seen, Board):
+                stuck = self.player.same(before, seen) or (seen.cells, seen.free) in list(positions)[:-1]
+                if (futile := futile + 1 if stuck else 0) >= FUTILE_PLANS:
+                    raise GaveUp(
+                        f"{futile} turns in a row changed nothing: the game is over, is misread (see --watch), "
+                        "or ignores the input (run `cellvision doctor`)"
+                    )
+        return seen
+
+    def _solve(self, board: Board) -> Plan:
+        if self.orders.solver is None:
+            return self.player.plan(board)
+        return users_plan(self.orders.solver, self.player, board)
+
+    def _act_and_see(self, plan: Plan) -> tuple[Board | Outcome, bool]:
+        """The board after the plan's moves, and whether they were all made."""
+        allowed = len(plan.moves) if self.orders.moves is None else self.orders.moves - self.report.moves
+        try:
+            for move in plan.moves[:allowed]:
+                self.table.wait(self.orders.pause)
+                self._dialogs_before = self.seer.dialogs_closed
+                self.player.perform(move, plan.board)
+                self.report.moves, self.in_game = self.report.moves + 1, True
+        except Disturbed as disturbance:
+            self.seer.disturbed(disturbance)
+            return self._see(), False
+        self.seer.undisturbed()
+        worked = partial(BasePlayer.worked if self.orders.solver else type(self.player).worked, self.player, plan)
+        seen = self._see(worked, self.player.reaction)
+        if isinstance(seen, Board):
+            (self.table.speed_up if worked(seen) else self.table.slow_down)()
+        return seen, allowed >= len(plan.moves)
+
+    def _see(self, awaited: Callable[[Board], bool] | None = None, within: float = 0.0) -> Board | Outcome:
+        if self.player.parks and self.seer.last and not self.orders.dry_run:
+            self.table.park(self.seer.last)
+        return self.seer.see(awaited, within)
+
+    def _reread(self, error: ImpossibleBoard, board: Board) -> Board | Outcome:
+        self.audience.waiting(str(error), board)
+        self.table.wait(self.player.reaction)
+        self.table.eyes.forget()
+        return self._see()
+
+    def _count(self, outcome: Outcome) -> None:
+        setattr(self.report, outcome, getattr(self.report, outcome) + 1)
+        self.in_game = False
+        self.audience.ended(outcome)
+        deadline = self.table.now() + DIALOG_DUE * (outcome in self.player.program.dialog_after)
+        while self.seer.dialogs_closed == self._dialogs_before and self.table.now() < deadline:
+            if dialog := self.table.view.dialog(self.table.view.above()):
+                self.seer.close_dialog(dialog)
+            self.table.wait(0.05)
+
+    def _restart(self, outcome: Outcome) -> Board | Outcome:
+        old = self.table.eyes.trusted
+
+        def new(board: Board) -> bool:
+            return old is None or not self.player.same(old, board)
+
+        for _ in range(RESTARTS):
+            self._press_restart(outcome)
+            self.player.begin()
+            deadline = self.table.now() + RESTARTING
+            while not isinstance(seen := self._see(new, RESTARTING), Board) and self.table.now() < deadline:
+                self.table.wait(0.1)  # the last game's banner is still up
+            if not isinstance(seen, Board) or new(seen):
+                return seen
+            self.table.slow_down()
+        raise _no_new_game()
+
+    def _press_restart(self, outcome: Outcome) -> None:
+        while True:
+            try:
+                if self.orders.restart is None:
+                    self.player.restart(outcome)
+                else:
+                    self.table.restart(self.orders.restart)
+                return self.seer.undisturbed()
+            except Disturbed as disturbance:
+                self.seer.disturbed(disturbance)
+                self.seer.wait_until_clear()
+
+
+def _no_new_game() -> GaveUp:
+    return GaveUp("no new game starts: give the program's key or button with --restart KEY or --restart X,Y")

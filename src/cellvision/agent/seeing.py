@@ -1,0 +1,131 @@
+"""Waiting for a board that is fit to play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..board import Board
+from ..errors import CellVisionError
+from ..games.player import BasePlayer, Outcome
+from .audience import Audience
+from .eyes import Sight
+from .signals import Disturbed, GaveUp
+from .table import LiveTable
+from .windows import Window
+
+PATIENCE = 120.0  # seconds to wait for a board that is covered, dimmed, gone or never still
+FIRST_PATIENCE = 5.0  # for a window that has never shown a board
+WORTH_SAYING = 0.8  # seconds after which the user is told why the agent waits
+IDLE_GLANCE = 0.25  # seconds between looks from then on
+DIALOG_TRIES = 3
+GONE = "the board is gone"
+
+
+class Seer:
+    def __init__(self, table: LiveTable, player: BasePlayer, audience: Audience, no_board: CellVisionError) -> None:
+        self.table, self.eyes, self.player, self.audience = table, table.eyes, player, audience
+        self.last: Board | None = None  # the last board seen, fit or not
+        self.dialogs_closed = 0
+        self._no_board = no_board
+        self._disturbed: float | None = None  # since when
+        self._tries: tuple[int | None, int] = None, 0
+        self._reason, self._said = ("", 0.0), ""  # why it waits and since when; what the user was last told
+
+    def see(self, awaited: Callable[[Board], bool] | None = None, within: float = 0.0) -> Board | Outcome:
+        """The board at rest, or the outcome if the game ended without one.
+
+        A board that is not yet the `awaited` one must first stay as it is for `within` seconds.
+        """
+        now, player = self.table.now, self.player
+        began = clear = since = (
+            now()
+        )  # `clear` is when nothing was last in the way, `since` when the board last changed
+        steady: Board | None = None
+        while True:
+            looked, sight = now(), self.eyes.look()
+            self.last = sight.board or self.last
+            if sight.obstacle:
+                clear = now()
+            if objection := sight.obstacle or self._objection(sight.board, looked - clear):
+                steady = None
+                if (
+                    not (sight.obstacle or sight.overlapped)
+                    and (status := player.vanished(looked - clear)) != "playing"
+                ):
+                    return status
+                self._endure(objection if sight.obstacle else sight.overlapped or objection, sight, began, clear)
+                continue
+            assert sight.board is not None
+            if steady is None or not player.same(steady, sight.board):
+                steady, since = sight.board, looked
+                self._give_up_if_late("the board never holds still", began)
+            elif looked - since >= (
+                player.still if awaited is None or awaited(sight.board) else max(player.still, within)
+            ):
+                self.eyes.trusted, self._said = sight.board, "" if self._disturbed is None else self._said
+                return sight.board
+            self.table.wait(min(0.1, max(0.01, player.still / 3, (looked - since) / 10)))
+
+    def disturbed(self, disturbance: Disturbed) -> None:
+        """A gesture was refused. That may go on with the board in plain view, as when a button is covered."""
+        if self._disturbed is None:
+            self._disturbed = self.table.now()
+        self._explain_wait(str(disturbance), self._disturbed)
+
+    def undisturbed(self) -> None:
+        self._disturbed = None
+
+    def wait_until_clear(self) -> None:
+        began = self.table.now()
+        while (sight := self.eyes.look()).obstacle:
+            self._endure(sight.obstacle, sight, began, self.table.now())
+
+    def close_dialog(self, dialog: Window) -> None:
+        """Close the game's own dialog, unless that has failed too often, or this is a dry run."""
+        tries = self._tries[1] if self._tries[0] == dialog.id else 0
+        if tries < DIALOG_TRIES and self.table.guard.machine.controls is not None:
+            self._tries = dialog.id, tries + 1
+            with suppress(Disturbed):
+                self.table.dismiss(dialog)
+                self.dialogs_closed += 1
+            self.table.wait(IDLE_GLANCE)
+            if self.eyes.view.windows.box(dialog) is None:
+                self._tries = None, 0
+
+    def _explain_wait(self, reason: str, began: float, board: Board | None = None) -> None:
+        """Tell the user why nothing happens, and give up when that has lasted too long."""
+        now = self.table.now()
+        if self._reason[0] != reason or self._reason[1] < began:
+            self._reason = reason, now
+        if now - self._reason[1] > WORTH_SAYING and reason != self._said:
+            self._said = reason
+            self.audience.waiting(reason, board)
+        self._give_up_if_late(reason, began)
+        self.table.wait(IDLE_GLANCE if now - began > WORTH_SAYING else 0.03)
+
+    def _objection(self, board: Board | None, waited: float) -> str | None:
+        if board is None:
+            return GONE
+        if self.eyes.dimmed(board) and self.player.ended(board) == "playing":
+            return "the board is dimmed"
+        return self.player.doubt(board, waited)
+
+    def _endure(self, reason: str, sight: Sight, began: float, clear: float) -> None:
+        board, waited = sight.board, self.table.now() - clear
+        if sight.dialog:
+            self.close_dialog(sight.dialog)
+        elif self.last is None and waited > FIRST_PATIENCE:
+            raise self._no_board
+        elif board and waited > self.player.patience and _untaught(board) and not self.eyes.dimmed(board):
+            raise GaveUp(reason, untaught=board)
+        self._explain_wait(reason, began, board)
+
+    def _give_up_if_late(self, reason: str, began: float) -> None:
+        if self.table.now() - began > PATIENCE:
+            raise GaveUp(f"{reason}, and that has lasted {PATIENCE:.0f} s")
+
+
+def _untaught(board: Board) -> bool:
+    """A few unknown cells are new tiles. A board that is mostly unknown is behind something."""
+    return 0 < len(board.unsure) <= sum(map(len, board.cells)) / 2

@@ -1,0 +1,124 @@
+"""One run: putting the agent's parts together, and keeping the report however it ends."""
+
+from __future__ import annotations
+
+import os
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .. import games
+from ..board import Board, Box
+from ..classify.skin import Skin
+from ..errors import BadInput, BoardNotFound
+from ..games.player import Outcome
+from ..pictures import Picture
+from ..plan import Plan
+from ..reading import read
+from .audience import Audience, Spectator
+from .display import Display
+from .eyes import Eyes
+from .finding import find_view, no_board
+from .guard import Guard
+from .loop import Loop
+from .machine import Machine, this_machine
+from .orders import Orders
+from .record import Record
+from .rect import Spot
+from .report import Report
+from .seeing import Seer
+from .signals import GaveUp, Stopped
+from .table import LiveTable
+from .view import Frame
+from .windows import WholeScreen
+
+
+class Session(Spectator):
+    """`run` may be called again, as after a tile has been taught, and then goes on counting."""
+
+    def __init__(
+        self, orders: Orders, *, watch: bool = False, record: str | os.PathLike[str] | None = None, quiet: bool = False
+    ) -> None:
+        self.orders, self.report = orders, Report()
+        self.plan: Plan | None = None  # the last
+        self.untaught: Board | None = None  # the board whose cells defeated the last run
+        self._watch, self._record, self._quiet = watch, record, quiet
+        self._learner: Any = games.part(orders.game, "learner").Learner() if orders.learn else None  # type: ignore[attr-defined]
+        if orders.skin is not None and not isinstance(orders.skin, Skin):
+            orders.skin = Skin.load(orders.skin)
+        if orders.skin is not None and orders.skin.game != orders.game:
+            raise BadInput(f"the skin was taught for {orders.skin.game}, not {orders.game}: use another skin")
+        self._unfinished = False
+
+    def run(self, machine: Machine | None = None) -> Report:
+        report = self.report
+        report.abandoned -= self._unfinished
+        report.stopped, report.gave_up, self.untaught = None, False, None
+        with ExitStack() as stack:
+            machine = machine or stack.enter_context(this_machine(hands=not self.orders.dry_run))
+            audience = Audience([self])
+            if self._record is not None:
+                audience.spectators.append(stack.enter_context(closing(Record(Path(self._record), report))))
+            if not self._quiet:
+                audience.spectators.append(stack.enter_context(Display(report, watch=self._watch).showing()))
+            self._now, self._began = machine.now, machine.now() - report.seconds
+            try:
+                self._play(stack.enter_context(closing(Guard(machine))), audience)
+            except KeyboardInterrupt:
+                report.stopped = "Ctrl+C was pressed"
+            except Stopped as stop:
+                report.stopped = str(stop)
+            except GaveUp as defeat:
+                report.stopped, report.gave_up, self.untaught = str(defeat), True, defeat.untaught
+            finally:
+                self._tick()
+        if self._learner is not None:
+            report.skin = self._learner.skin()
+        return report
+
+    def planned(self, plan: Plan) -> None:
+        self.plan, self.report.board = plan, plan.board
+        self._tick()
+
+    def ended(self, outcome: Outcome) -> None:
+        self._tick()
+
+    def _tick(self) -> None:
+        self.report.seconds = self._now() - self._began
+
+    def _play(self, guard: Guard, audience: Audience) -> None:
+        orders = self.orders
+        if not guard.hears:
+            audience.said("the keyboard cannot be watched here, so Escape does not stop the agent: move the mouse")
+        if isinstance(guard.machine.windows, WholeScreen):
+            audience.said("this desktop does not list its windows: keep the game in front, and do not move it")
+        view = find_view(orders, guard, lambda frame: guard.think(lambda: self._spot(frame)))
+        table = LiveTable(Eyes(view, guard, self._read, orders.box), audience.said)
+        setup = replace(orders.setup, window=view.window.words)
+        module: Any = games.part(orders.game, "player")
+        player = self._learner.player(table, setup) if self._learner else module.Player(table, setup)
+        loop = Loop(
+            orders, Seer(table, player, audience, no_board(orders, view.window.name)), self.report, self._unfinished
+        )
+        try:
+            loop.run()
+        finally:
+            self._unfinished = loop.in_game
+            self.report.abandoned += self._unfinished
+
+    def _read(self, picture: Picture, like: Board | None, box: Box | None) -> Board:
+        orders = self.orders
+        if self._learner is not None:
+            board: Board = self._learner.read(picture, box, orders.shape)
+            return board
+        return read(
+            picture, orders.game, skin=orders.skin, classifier=orders.classifier, like=like, box=box, shape=orders.shape
+        )
+
+    def _spot(self, frame: Frame) -> Spot | None:
+        try:
+            box = self._read(frame.picture, None, None).box
+        except BoardNotFound:
+            return None
+        return (frame.area(box) if box else frame.rect).middle

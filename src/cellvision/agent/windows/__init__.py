@@ -1,0 +1,93 @@
+"""The desktop's windows: which there are, where, and which one has the keyboard. One module for each system."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..rect import Rect, Spot
+
+
+@dataclass(frozen=True)
+class Window:
+    id: int
+    title: str
+    program: str
+    box: Rect  # the content
+    frame: Rect  # with the title bar and borders
+    owner: int | None = None  # the window whose dialog this is
+
+    @property
+    def name(self) -> str:
+        return f'"{self.title or self.program}"' if self.title or self.program else "a window with no name"
+
+    @property
+    def words(self) -> str:
+        """What `--window` and a program's quirks are matched against."""
+        return f"{self.program} {self.title}".casefold()
+
+
+class Windows(Protocol):
+    def stack(self) -> list[Window]:
+        """The windows that are showing, from the top down."""
+
+    def box(self, window: Window) -> Rect | None:
+        """Where its content is now, or None if it is minimised or closed. Asked before every click, so it is quick."""
+
+    def exists(self, window: Window) -> bool: ...
+
+    def at(self, spot: Spot) -> int | None:
+        """The id of the window that a click there would reach."""
+
+    def focused(self) -> int | None:
+        """The id of the window that a key would reach."""
+
+    def activate(self, window: Window) -> None:
+        """Ask for it to be raised and given the keyboard. That may take a moment."""
+
+    def close(self) -> None: ...
+
+
+class WholeScreen:
+    """Stands in where the system does not list its windows: the screen is one window that never moves."""
+
+    def __init__(self, bounds: Rect) -> None:
+        self.window = Window(0, "", "", bounds, bounds)
+
+    def stack(self) -> list[Window]:
+        return [self.window]
+
+    def box(self, window: Window) -> Rect | None:
+        return self.window.box
+
+    def exists(self, window: Window) -> bool:
+        return True
+
+    def at(self, spot: Spot) -> int | None:
+        return self.window.id
+
+    def focused(self) -> int | None:
+        return self.window.id
+
+    def activate(self, window: Window) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def system_windows() -> Windows:
+    """This system's windows. Raises whatever its libraries do if they cannot be listed."""
+    system: str = sys.platform
+    if system == "win32":
+        from .win32 import Win32Windows
+
+        return Win32Windows()
+    if system == "darwin":
+        from .macos import MacWindows
+
+        return MacWindows()
+    from .x11 import X11Windows
+
+    return X11Windows()

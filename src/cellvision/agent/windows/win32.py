@@ -1,0 +1,99 @@
+"""Windows on Microsoft Windows, through ctypes. Written to the Win32 documentation, and run only against a stand-in."""
+
+from __future__ import annotations
+
+import ctypes
+from ctypes import byref, wintypes
+from pathlib import PureWindowsPath
+from typing import Any
+
+from ..rect import Rect, Spot
+from . import Window
+
+GW_HWNDNEXT, GW_OWNER = 2, 4
+GA_ROOT = 2
+DWMWA_EXTENDED_FRAME_BOUNDS, DWMWA_CLOAKED = 9, 14
+PROCESS_QUERY_LIMITED_INFORMATION = 0x1000
+GWL_STYLE, WS_CAPTION = -16, 0x00C00000
+MOST_WINDOWS = 10_000  # the order can change while it is walked, and then the walk may not end
+LONGEST_TEXT = 1024
+
+
+def _library(name: str) -> Any:
+    """A private copy, so that the types set here do not reach mss or pynput."""
+    return getattr(ctypes, "WinDLL")(name)  # noqa: B009 (only Windows has it)
+
+
+class Win32Windows:
+    """Coordinates are physical pixels, since mss has made the process DPI aware by now."""
+
+    def __init__(self) -> None:
+        self._user, self._dwm, self._kernel = map(_library, ("user32", "dwmapi", "kernel32"))
+        for name in ("GetTopWindow", "GetWindow", "GetAncestor", "WindowFromPoint", "GetForegroundWindow"):
+            getattr(self._user, name).restype = wintypes.HWND
+        self._user.WindowFromPoint.argtypes = [wintypes.POINT]
+        self._kernel.OpenProcess.restype = wintypes.HANDLE
+
+    def stack(self) -> list[Window]:
+        windows, number = [], self._user.GetTopWindow(None)
+        for _ in range(MOST_WINDOWS):
+            if not number:
+                break
+            handle = wintypes.HWND(number)
+            if box := self._content(handle):
+                framed = self._user.GetWindowLongW(handle, GWL_STYLE) & WS_CAPTION == WS_CAPTION  # not a tooltip
+                owner = self._user.GetWindow(handle, GW_OWNER) if framed else None
+                windows.append(
+                    Window(number, self._title(handle), self._program(handle), box, self._frame(handle), owner)
+                )
+            number = self._user.GetWindow(handle, GW_HWNDNEXT)
+        return windows
+
+    def box(self, window: Window) -> Rect | None:
+        return self._content(wintypes.HWND(window.id))
+
+    def exists(self, window: Window) -> bool:
+        return bool(self._user.IsWindow(wintypes.HWND(window.id)))
+
+    def at(self, spot: Spot) -> int | None:
+        child = self._user.WindowFromPoint(wintypes.POINT(*spot))
+        return self._user.GetAncestor(wintypes.HWND(child), GA_ROOT) if child else None
+
+    def focused(self) -> int | None:
+        return self._user.GetForegroundWindow() or None
+
+    def activate(self, window: Window) -> None:
+        self._user.SetForegroundWindow(wintypes.HWND(window.id))
+
+    def close(self) -> None:
+        pass
+
+    def _content(self, handle: wintypes.HWND) -> Rect | None:
+        if not self._user.IsWindowVisible(handle) or self._user.IsIconic(handle):
+            return None
+        cloaked, size, origin = wintypes.DWORD(), wintypes.RECT(), wintypes.POINT()
+        self._dwm.DwmGetWindowAttribute(handle, DWMWA_CLOAKED, byref(cloaked), ctypes.sizeof(cloaked))
+        self._user.GetClientRect(handle, byref(size))
+        self._user.ClientToScreen(handle, byref(origin))
+        showing = size.right > 0 and size.bottom > 0 and not cloaked.value  # cloaked: on another virtual desktop
+        return Rect(origin.x, origin.y, size.right, size.bottom) if showing else None
+
+    def _frame(self, handle: wintypes.HWND) -> Rect:
+        edges = wintypes.RECT()
+        if self._dwm.DwmGetWindowAttribute(handle, DWMWA_EXTENDED_FRAME_BOUNDS, byref(edges), ctypes.sizeof(edges)):
+            self._user.GetWindowRect(handle, byref(edges))  # which counts the invisible borders too
+        return Rect.between(edges.left, edges.top, edges.right, edges.bottom)
+
+    def _title(self, handle: wintypes.HWND) -> str:
+        text = ctypes.create_unicode_buffer(LONGEST_TEXT)
+        self._user.GetWindowTextW(handle, text, LONGEST_TEXT)
+        return text.value
+
+    def _program(self, handle: wintypes.HWND) -> str:
+        number, path = wintypes.DWORD(), ctypes.create_unicode_buffer(LONGEST_TEXT)
+        self._user.GetWindowThreadProcessId(handle, byref(number))
+        if opened := self._kernel.OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, False, number):
+            process = wintypes.HANDLE(opened)
+            self._kernel.QueryFullProcessImageNameW(process, 0, path, byref(wintypes.DWORD(LONGEST_TEXT)))
+            self._kernel.CloseHandle(process)
+        return PureWindowsPath(path.value).stem

@@ -1,0 +1,134 @@
+"""Windows on X11, through python-xlib, with or without a window manager.
+
+A window's id is that of the root's child: the manager's frame, with the program's own *client* window inside.
+"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import Any
+
+from Xlib import X, display, error
+from Xlib.protocol.event import ClientMessage
+
+from ..rect import Rect, Spot
+from . import Window
+
+FROM_A_PAGER = 2  # a request with this source is the user's wish, which focus-stealing prevention lets through
+DEEPEST_CLIENT = 3  # the levels of decoration that a manager puts around a client
+
+
+class X11Windows:
+    """Any window may be destroyed between two requests, so every query allows for `XError`."""
+
+    def __init__(self) -> None:
+        with redirect_stdout(sys.stderr):  # Xlib prints its warnings
+            self._display = display.Display()
+        self._display.set_error_handler(lambda *_: None)
+        self._root = self._display.screen().root
+        self._clients: dict[int, Any] = {}
+
+    def stack(self) -> list[Window]:
+        tops = self._root.query_tree().children
+        self._clients = {top.id: self._clients[top.id] for top in tops if top.id in self._clients}
+        windows = []
+        for top in reversed(tops):
+            with suppress(error.XError):
+                state = top.get_attributes()
+                if state.map_state == X.IsViewable and state.win_class != X.InputOnly:
+                    windows.append(self._describe(top, popup=state.override_redirect))
+        return windows
+
+    def box(self, window: Window) -> Rect | None:
+        with suppress(error.XError, KeyError):
+            client = self._clients[window.id]
+            if client.get_attributes().map_state == X.IsViewable:
+                return self._rect(client)
+        return None
+
+    def exists(self, window: Window) -> bool:
+        with suppress(error.XError, KeyError):
+            return bool(self._clients[window.id].get_attributes())
+        return False
+
+    def at(self, spot: Spot) -> int | None:
+        child = self._root.translate_coords(self._root, *spot).child
+        return int(child.id) if child else None
+
+    def focused(self) -> int | None:
+        focus = self._display.get_input_focus().focus
+        if focus in (X.PointerRoot, self._root):  # keys go to the window under the pointer
+            focus = self._root.query_pointer().child
+        return self._top(focus) if focus else None
+
+    def activate(self, window: Window) -> None:
+        if (client := self._clients.get(window.id)) is None:
+            return
+        if self._property(self._root, "_NET_SUPPORTING_WM_CHECK"):
+            kind, data = self._display.get_atom("_NET_ACTIVE_WINDOW"), [FROM_A_PAGER, X.CurrentTime, 0, 0, 0]
+            message = ClientMessage(window=client, client_type=kind, data=(32, data))
+            self._root.send_event(message, event_mask=X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        else:
+            client.configure(stack_mode=X.Above)
+        hints = self._property(client, "WM_HINTS")
+        refuses_focus = len(hints) > 1 and hints[0] & 1 and not hints[1]  # as old Xt programs do; no manager gives it
+        if refuses_focus or client == self._window(window.id):
+            client.set_input_focus(X.RevertToPointerRoot, X.CurrentTime)
+        self._display.sync()
+
+    def close(self) -> None:
+        with suppress(error.ConnectionClosedError):
+            self._display.close()
+
+    def _describe(self, top: Any, popup: bool) -> Window:
+        if self._clients.get(top.id, top) == top:  # a frame can show a moment before its client is marked
+            self._clients[top.id] = (None if popup else self._client(top, DEEPEST_CLIENT)) or top
+        client = self._clients[top.id]
+        frame = self._rect(top)
+        if len(shadow := self._property(client, "_GTK_FRAME_EXTENTS")) == 4:
+            left, right, above, below = shadow
+            frame = Rect.between(frame.x + left, frame.y + above, frame.right - right, frame.bottom - below)
+        parent = () if popup else self._property(client, "WM_TRANSIENT_FOR")
+        owner = self._top(self._window(parent[0])) if parent else None
+        title = self._text(client, "_NET_WM_NAME") or self._text(client, "WM_NAME")
+        return Window(top.id, title, self._program(client), self._rect(client), frame, owner)
+
+    def _client(self, window: Any, depth: int) -> Any:
+        if self._property(window, "WM_STATE"):
+            return window
+        children = window.query_tree().children if depth else []
+        return next(filter(None, (self._client(child, depth - 1) for child in reversed(children))), None)
+
+    def _program(self, client: Any) -> str:
+        names = self._text(client, "WM_CLASS").split("\0")
+        for process in self._property(client, "_NET_WM_PID"):
+            with suppress(OSError):
+                names.append(Path(f"/proc/{process}/comm").read_text(errors="replace").strip())
+        return " ".join(dict.fromkeys(name.lower() for name in names if name))
+
+    def _top(self, window: Any) -> int | None:
+        with suppress(error.XError):
+            while (parent := window.query_tree().parent) and parent != self._root:
+                window = parent
+            return int(window.id)
+        return None
+
+    def _rect(self, window: Any) -> Rect:
+        size = window.get_geometry()
+        origin = self._root.translate_coords(window, 0, 0)
+        return Rect(origin.x, origin.y, size.width, size.height)
+
+    def _window(self, number: int) -> Any:
+        return self._display.create_resource_object("window", number)
+
+    def _property(self, window: Any, name: str) -> Any:
+        with suppress(error.XError):
+            if found := window.get_property(self._display.get_atom(name), X.AnyPropertyType, 0, 256):
+                return found.value
+        return ()
+
+    def _text(self, window: Any, name: str) -> str:
+        value = self._property(window, name)
+        return value.decode(errors="replace") if isinstance(value, bytes) else ""

@@ -1,0 +1,177 @@
+"""The command `play`."""
+
+import os
+import shlex
+import signal
+import sys
+import threading
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..board import Board
+from ..errors import BadInput, CellVisionError
+from . import solver_flags as flag
+from .options import BoxOption, JsonOption, ModelOption, ShapeOption, SkinOption, hints, known_game, load_model, numbers
+from .output import complain, print_board, print_json, say
+from .skins import ForceOption, _check_free, _save
+
+if TYPE_CHECKING:
+    from ..agent.session import Session
+
+
+class Aim(StrEnum):
+    mouse = "mouse"
+    keys = "keys"
+
+
+def play(
+    context: typer.Context,
+    game: Annotated[str, typer.Argument(metavar="GAME", callback=known_game, help="The game to play.")],
+    window: Annotated[str | None, typer.Option(metavar="TEXT", help="Part of a title or of a program's name.")] = None,
+    region: Annotated[str | None, typer.Option(metavar="X,Y,W,H", help="The part of the screen to search.")] = None,
+    games: Annotated[int | None, typer.Option(metavar="N", min=1, help="End after N games; 1 by default.")] = None,
+    wins: Annotated[int | None, typer.Option(metavar="N", min=1, help="End after N wins.")] = None,
+    moves: Annotated[int | None, typer.Option(metavar="N", min=1, help="End after N moves.")] = None,
+    forever: Annotated[bool, typer.Option("--forever", help="Play until stopped.")] = False,
+    restart: Annotated[
+        str | None, typer.Option(metavar="KEY|X,Y", help="The key or the button for a new game.")
+    ] = None,
+    solver: Annotated[str | None, typer.Option(metavar="FILE.py:FUNCTION", help="Your own solver.")] = None,
+    skin: SkinOption = None,
+    model: ModelOption = None,
+    box: BoxOption = None,
+    shape: ShapeOption = None,
+    pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, help="Wait before each move.")] = 0.0,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the board and the plan; touch nothing.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Show each reading and plan in the terminal.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Write an HTML report of every step.")] = None,
+    as_json: JsonOption = False,
+    learn: Annotated[bool, typer.Option("--learn", help="minesweeper: work out a skin by playing.")] = False,
+    out: Annotated[str | None, typer.Option(metavar="FILE|NAME", help="Where --learn saves the skin.")] = None,
+    force: ForceOption = False,
+    flags: Annotated[bool, typer.Option("--flags", help="minesweeper: flag mines as they are proved.")] = False,
+    mines: flag.Mines = None,
+    effort: flag.Effort = None,
+    opening: flag.Opening = None,
+    rules: flag.Rules = None,
+    max_steps: flag.MaxSteps = None,
+    diagonals: flag.Diagonals = None,
+    drag_time: Annotated[float | None, typer.Option(metavar="SECONDS", help="orbs: the time a drag may take.")] = None,
+    free_cell: flag.FreeCell = None,
+    quick: flag.Quick = False,
+    aim: Annotated[Aim | None, typer.Option(help="bubbles: how the shooter is aimed.")] = None,
+    reach: flag.Reach = None,
+    bounces: flag.Bounces = None,
+    drop_in: flag.DropIn = None,
+) -> None:
+    """Find a game on the screen and play it.
+
+    To stop: press Escape or Ctrl+C, or move the mouse.
+    """
+    from ..agent.orders import Orders
+    from ..agent.session import Session
+    from ..agent.solvers import load_solver
+    from ..games.player import Setup
+
+    if learn != (out is not None):
+        raise typer.BadParameter("--learn and --out go together")
+    if out is not None:
+        _check_free(out, force)
+    options = hints(box, shape) | {"region": numbers(region, "X,Y,W,H", "--region"), "classifier": load_model(model)}
+    options |= {"solver": load_solver(solver) if solver else None, "aim": aim and aim.value}
+    setup = Setup(options=flag.solver_options(context.params), flags=flags, aim=options.pop("aim"), drag_time=drag_time)
+    options |= {"window": window, "skin": skin, "restart": restart, "pause": pause, "dry_run": dry_run, "learn": learn}
+    try:
+        orders = Orders(game, games, wins, moves, forever, setup=setup, **options)
+    except BadInput as error:
+        raise typer.BadParameter(str(error)) from None
+    session = Session(orders, watch=watch, record=record)
+    _treat_signals_as_ctrl_c()
+    try:
+        session.run()
+        while session.untaught and _labelled_now(session, session.untaught, skin):
+            session.run()
+    except CellVisionError:
+        if session.report.moves:
+            _print_report(session, as_json=as_json)
+        raise
+    _print_report(session, as_json=as_json)
+    if out is not None and session.report.skin is not None:
+        _save(session.report.skin, out, force, "SCREENSHOT")
+    _finish(session, skin)
+
+
+def _treat_signals_as_ctrl_c() -> None:
+    """Being killed mid-drag would leave the button down. A job that a shell put in the background ignores SIGINT."""
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+
+
+def _print_report(session: "Session", *, as_json: bool) -> None:
+    from ..agent.display import summary, words
+
+    if session.orders.dry_run and (plan := session.plan):
+        if as_json:
+            print_json(plan.to_dict())
+        else:
+            print_board(plan.board)
+            print("", *(map(words, plan.moves) if plan.moves else [summary(plan)]), sep="\n")
+    if as_json:
+        print_json(session.report.to_dict())
+    elif not session.orders.dry_run:
+        print(session.report, flush=True)
+
+
+def _finish(session: "Session", skin: str | None) -> None:
+    from ..agent.guard import THINKER
+
+    report = session.report
+    if report.gave_up:
+        complain(f"{report.stopped}{_how_to_teach(session.untaught, skin) if session.untaught else ''}")
+        raise typer.Exit(1)
+    if report.stopped:
+        say(f"stopped: {report.stopped}")
+        for thinker in (thread for thread in threading.enumerate() if thread.name.startswith(THINKER)):
+            thinker.join(0.05)
+            if thinker.is_alive():  # Python would wait for the answer that nobody needs
+                sys.stdout.flush()
+                os._exit(0)
+    elif session.orders.learn and report.skin is None:
+        raise BadInput("no digit could be worked out: play more games with --games, or use `cellvision teach`")
+
+
+def _labelled_now(session: "Session", board: Board, name: str | None) -> bool:
+    """Offer to label the tiles that stopped the agent, and go on with the wider skin."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    if not typer.confirm(f"Stopped: {session.report.stopped}. Label them now?", default=True, err=True):
+        return False
+    from ..labelling import label
+
+    taught = label(board.picture, board.game, skin=session.orders.skin, box=board.box, shape=board.shape)
+    if name is None:
+        _check_free(target := typer.prompt("Save the skin as", err=True), False)
+    say(f"saved {taught.save(name or target, overwrite=name is not None)}")
+    session.orders.skin = taught
+    return True
+
+
+def _how_to_teach(board: Board, skin: str | None) -> str:
+    """Keep the frame, and give the command that labels it."""
+    from platformdirs import user_cache_path
+
+    from ..pictures import save
+
+    path = user_cache_path("cellvision") / f"untaught-{board.game}.png"
+    try:
+        assert board.picture is not None
+        save(board.picture, path)
+    except BadInput:
+        return "; label a screenshot with `cellvision teach`"
+    where = ["--skin", skin, "--out", skin, "--force"] if skin else ["--out", "my-skin"]
+    return f"; to label the frame: {shlex.join(['cellvision', 'teach', str(path), '--game', board.game, *where])}"

@@ -1,0 +1,13 @@
+"""Playing any grid. The moves come from the user's own solver."""
+
+from ..player import BasePlayer, Program, Setup, Table
+
+PROGRAMS = (Program(names=("sgt-",), restart="n"),)
+
+
+class Player(BasePlayer):
+    patience = 3.0  # a tile that stays unknown for longer than an animation was never taught
+
+    def __init__(self, table: Table, setup: Setup) -> None:
+        super().__init__(table, setup)
+        self.program = setup.program(PROGRAMS, Program())
