@@ -17,7 +17,7 @@ from .repeats import Seed, edges, seeds
 
 FEWEST = 4  # rows, and columns
 _SIDE = 20
-_MOST_SEEDS, _MOST_ROUNDS, _MARGIN = 8, 9, 2
+_MOST_ROUNDS, _MARGIN = 12, 2
 _UNLIKE, _TWIN = 0.6, 0.8  # correlations between two cells
 _TYPICAL = 0.25  # the correlation of a piece's edges with the mean of all
 _FAINT = 0.15  # a cell with less than this share of the usual contrast is blank
@@ -27,7 +27,7 @@ _STRANGER = 0.25  # a row belongs to the board if more than this share of its ce
 def propose(picture: Picture) -> Iterator[Lattice]:
     """Yield the lattices of repeated pieces in a picture, the clearest first."""
     found: list[Lattice] = []
-    for seed in seeds(picture)[:_MOST_SEEDS]:
+    for seed in seeds(picture):
         if any(_explains(lattice, seed) for lattice in found) or (lattice := _grow(seed)) is None:
             continue
         found.append(Lattice(lattice.xs * seed.scale, lattice.ys * seed.scale))
@@ -44,6 +44,7 @@ def _grow(seed: Seed) -> Lattice | None:
     """Start with a few cells about the seed, and take in or shed rows and columns until nothing changes."""
     picture, (x, y), (width, height) = seed.octave, seed.centre, seed.pitch
     lattice = _centred(picture, Lattice.even((x - 2 * width, y - 2 * height, 4 * width, 4 * height), (4, 4)))
+    lattice = _stretched(picture, _stretched(picture, lattice))
     for turn in range(_MOST_ROUNDS):
         lattice = _centred(picture, _stretched(picture, lattice))
         wider = lattice.grown(*[_MARGIN] * 4)
@@ -56,8 +57,8 @@ def _grow(seed: Seed) -> Lattice | None:
             break
     if min(lattice.shape) < FEWEST:
         return None
-    lattice = _with_falling(picture, lattice)
-    return lattice if belonging(picture, lattice, np.ones(lattice.shape, bool)).mean() > 0.5 else None
+    sound = belonging(picture, lattice, np.ones(lattice.shape, bool)).mean() > 0.5
+    return _with_falling(picture, lattice) if sound else None
 
 
 def _patterns(crops: Floats) -> tuple[Floats, Floats]:
@@ -127,12 +128,25 @@ def _with_falling(picture: Picture, lattice: Lattice) -> Lattice:
     return lattice
 
 
+def is_cut_off(picture: Picture, lattice: Lattice) -> bool:
+    """Whether parts of more pieces show along a side, as they do when another window lies across the board."""
+    wider = lattice.grown(1, 1, 1, 1)
+    tiles = _tiles(_soft(picture, wider)).reshape(*wider.shape, _SIDE, _SIDE, -1)
+    for turns in range(4):
+        near = np.rot90(np.rot90(tiles, turns), turns, axes=(2, 3))[:, 1:-1, : _SIDE * 2 // 5]
+        inside, contrast = _patterns(near[1:-1].reshape(-1, *near.shape[2:]))
+        beyond, strength = _patterns(near[-1])
+        if np.mean(((beyond @ inside.T).max(axis=1) > _TWIN) & (strength > 0.5 * np.median(contrast))) > 0.6:
+            return True
+    return False
+
+
 def _stretched(picture: Picture, lattice: Lattice) -> Lattice:
     """Correct the pitch: if it is wrong, twins are shifted in proportion to how far apart they lie."""
     tiles = _tiles(_soft(picture, lattice)).astype(np.float32)
     patterns = _patterns(tiles)[0]
     alike = np.triu(patterns @ patterns.T, 1)
-    one, other = np.nonzero(alike > _TWIN)
+    one, other = np.nonzero(alike > np.clip(np.sort(alike, axis=None)[-len(alike) // 2], _UNLIKE, _TWIN))
     if len(one) < 3:
         return lattice
     some = np.linspace(0, len(one) - 1, min(len(one), 150)).astype(int)

@@ -15,8 +15,9 @@ _SHORTEST, _LONGEST = 8, 16
 _BLOCK, _WINDOW = 8, 5  # correlations are summed in blocks of pixels, and judged over a window of blocks
 _STRETCH = 1.2  # the most that a cell's sides may differ
 _QUIET = 0.05  # the variance of an edge map in which there is nothing but noise
-_WEAKEST = 0.2
-_SEEDS_AN_OCTAVE = 4
+_WEAKEST = 0.15
+_SEEDS_AN_OCTAVE, _SEEDS_A_BATCH = 4, 6
+_CHEAP = 600_000  # pixels
 _ROOT = np.sqrt(np.arange(256, dtype=np.float32))
 
 
@@ -37,14 +38,25 @@ def edges(picture: Picture) -> Floats:
     return cv2.LUT(cv2.max(cv2.max(blue, green), red), _ROOT)
 
 
-def seeds(picture: Picture) -> list[Seed]:
-    """The repeating places with periods of 16 pixels or more, strongest first."""
-    found: list[Seed] = []
-    scale = 1
+def seeds(picture: Picture) -> Iterator[Seed]:
+    """Yield the repeating places with periods of 16 pixels or more: the strongest first, but the costliest last."""
+    octaves: list[tuple[Picture, int]] = []
     while min(picture.shape[:2]) >= 6 * _SHORTEST:
-        found += _seeds_in(picture, scale)
-        picture, scale = _halved(picture), 2 * scale
-    return sorted(found, key=lambda seed: -seed.strength)
+        octaves.append((picture, 2 ** len(octaves)))
+        picture = _halved(picture)
+    costly = [octave for octave in octaves if octave[0].shape[0] * octave[0].shape[1] > _CHEAP]
+    for batch in (octaves[len(costly) :], *([octave] for octave in reversed(costly))):
+        found = [seed for octave in batch for seed in _seeds_in(*octave)]
+        yield from sorted(found, key=lambda seed: -seed.strength)[:_SEEDS_A_BATCH]
+
+
+def _details(octave: Picture) -> Iterator[Floats]:
+    """Edges, brightness and colourfulness at half size. Pieces of unlike shapes agree in one of them at least."""
+    blue, green, red = cv2.split(_halved(octave))
+    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    planes = _halved(edges(octave)), cv2.LUT(most, _ROOT), cv2.LUT(most - least, _ROOT)
+    for plane, softness in zip(planes, (0.8, 1.2, 1.2), strict=True):
+        yield cv2.GaussianBlur(plane, (5, 5), softness) - cv2.blur(plane, (13, 13))
 
 
 def _halved(image: Floats) -> Floats:
@@ -53,9 +65,7 @@ def _halved(image: Floats) -> Floats:
 
 
 def _seeds_in(octave: Picture, scale: int) -> Iterator[Seed]:
-    detail = _halved(edges(octave))
-    detail = cv2.GaussianBlur(detail, (3, 3), 0.7) - cv2.blur(detail, (13, 13))
-    across, down = _correlations(detail)
+    across, down = np.mean([_correlations(detail) for detail in _details(octave)], axis=0)
     periods = np.arange(_SHORTEST - 1, _LONGEST + 3)
     peaks_x, peaks_y = (_prominence(lags, periods) for lags in (across, down))
     pairs = [(i, j) for i, p in enumerate(periods) for j, q in enumerate(periods) if max(p / q, q / p) <= _STRETCH]
@@ -81,9 +91,9 @@ def _correlations(detail: Floats) -> tuple[Floats, Floats]:
 
     def product(dx: int, dy: int) -> Floats:
         x, y = most - dx // 2, most - dy // 2
-        both = padded[y : y + height, x : x + width] * padded[y + dy : y + dy + height, x + dx : x + dx + width]
-        for _ in range(3):  # OpenCV halves much faster than it divides by _BLOCK
-            both = _halved(both)
+        one, other = (padded[top : top + height : 2, left : left + width] for left, top in ((x, y), (x + dx, y + dy)))
+        lines = np.einsum("ijk,ijk->ik", one.reshape(rows, -1, width), other.reshape(rows, -1, width))
+        both = lines.reshape(rows, columns, _BLOCK) @ np.full(_BLOCK, 2 / _BLOCK**2, np.float32)
         return cv2.blur(both, (_WINDOW, _WINDOW), borderType=cv2.BORDER_CONSTANT)
 
     power = product(0, 0) + _QUIET

@@ -1,0 +1,112 @@
+"""Name a board's crops with the shipped model of Puzzle & Dragons, or with a taught skin."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...board import UNKNOWN
+from ...classify.model import shipped_model
+from ...classify.skin import Skin
+from ...pictures import Crops, Floats
+from . import gems
+from .gems import Kinds
+from .notation import COLOURS, KINDS
+
+_DARK = 150  # orbs have white highlights; if the brightest is below this, the game has dimmed the board
+_LEAST_WHITE = 0.5  # the most that a night light takes from one colour
+_PLAIN = 0.55  # the distance to the nearest label, as a share of that to the next
+_OTHER_HUE = 22  # degrees between two looks that cannot be one kind of orb
+
+
+def by_model(crops: Crops, lit_as: Crops | None = None) -> Kinds:
+    """Name Puzzle & Dragons' orbs, after undoing a night light or a dimmed screen, as judged on `lit_as`."""
+    white = _white(crops if lit_as is None else lit_as)
+    whites = [np.maximum(white, _LEAST_WHITE * white.max())]
+    if white.min() < 0.85 * white.max():  # a tinted screen, or orbs that have no white on them
+        whites.append(np.full(3, white.max()))
+    namings = (shipped_model("orbs").name(_lit(crops, 255 / np.maximum(each, 1))) for each in whites)
+    naming = max(namings, key=lambda each: float(each.confidence.mean()))
+    return Kinds(naming.labels, naming.confidence, {})
+
+
+def by_classifier(crops: Crops, classifier: Any) -> Kinds:
+    """Name crops with a user's estimator. With no skin to measure distance from, only a close call is `?`."""
+    naming = replace(shipped_model("orbs").name(crops, classifier), distance=np.zeros(len(crops)))
+    return Kinds(naming.labels, naming.confidence, {})
+
+
+def is_dimmed(crops: Crops) -> bool:
+    return bool(_white(crops).max() < _DARK)
+
+
+def _white(crops: Crops) -> Floats:
+    """The colour of the highlights: those of the brighter cells, but not of a few under a white panel."""
+    return np.asarray(np.percentile(crops.reshape(len(crops), -1, 3).max(axis=1), 70, axis=0))
+
+
+def fits_model(orbs: Kinds, kinds: Kinds) -> bool:
+    """Whether the model's names suit a board. In another game it leaves whole kinds out, or gives two of them one name."""
+    hues: dict[str, list[float]] = {}
+    unnamed = 0
+    for name, look in kinds.looks.items():
+        given = Counter(label for label, kind in zip(orbs.labels, kinds.labels, strict=True) if kind == name)
+        if given.total() >= 3:
+            label = given.most_common(1)[0][0]
+            unnamed += label == UNKNOWN and gems.tint(look)[2] > 0.5
+            hues.setdefault(label, []).append(gems.tint(look)[0])
+    spreads = (abs((a - b + 180) % 360 - 180) for label in COLOURS for a in hues.get(label, []) for b in hues[label])
+    known = np.mean([label != UNKNOWN for label in orbs.labels])
+    return bool(known >= (0.75 if unnamed else 0.4) and max(spreads, default=0) < _OTHER_HUE)
+
+
+def by_skin(crops: Crops, skin: Skin, classifier: Any = None) -> Kinds:
+    """Name crops with a skin. If it is a skin of Puzzle & Dragons, the shipped model names what it was not taught."""
+    relit = _relit(crops, skin)
+    naming = skin.model.name(relit, classifier)
+    labels, confidence = naming.labels, naming.confidence
+    if classifier is None:
+        for index, (label, sureness) in _by_middles(relit, skin).items():
+            labels[index], confidence[index] = label, sureness
+    if classifier is None and set(skin.labels) <= set(KINDS):
+        shipped = by_model(crops)
+        pairs = [pair for pair in zip(labels, shipped.labels, strict=True) if UNKNOWN not in pair]
+        if sum(ours == theirs for ours, theirs in pairs) >= 0.8 * len(pairs):
+            for index, label in enumerate(shipped.labels):
+                untaught = label not in (*skin.labels, UNKNOWN) and naming.distance[index] > 1
+                if labels[index] == UNKNOWN or untaught:
+                    labels[index], confidence[index] = label, shipped.confidence[index]
+    return Kinds(labels, confidence, {})
+
+
+def _by_middles(crops: Crops, skin: Skin) -> dict[int, tuple[str, float]]:
+    """The crops whose middle is plainly that of one taught label, whatever ground shows around it."""
+    taught, names = gems.shrunk(skin.crops), np.array(skin.labels)
+    classes = np.unique(names)
+    if len(classes) < 2:
+        return {}
+    away = gems.distances(gems.shrunk(crops), taught)
+    nearest = np.array([away[:, names == name].min(axis=1) for name in classes])
+    first, second = np.sort(nearest, axis=0)[:2]
+    ratio = (first + 0.5) / (second + 0.5)
+    return {int(i): (str(classes[nearest[:, i].argmin()]), 1 - ratio[i] ** 4) for i in np.flatnonzero(ratio < _PLAIN)}
+
+
+def _relit(crops: Crops, skin: Skin) -> Crops:
+    """The crops in the light of the skin's lessons. Gems may differ in nothing but hue, which a night light shifts."""
+    ours, theirs = gems.shrunk(crops), gems.shrunk(skin.crops)
+    fits = []
+    for gains in (np.ones(3), _white(skin.crops) / np.maximum(_white(crops), 1)):
+        for _ in range(3):
+            away = gems.distances((ours * gains).clip(0, 255), theirs)
+            ratios = theirs[away.argmin(axis=1)].mean(axis=(1, 2)) / np.maximum(ours.mean(axis=(1, 2)), 1)
+            gains = np.median(ratios, axis=0).clip(0.45, 2.2)
+        fits.append((float(np.median(away.min(axis=1))), gains))
+    return _lit(crops, min(fits, key=lambda fit: fit[0])[1])
+
+
+def _lit(crops: Crops, gains: Floats) -> Crops:
+    return np.asarray((crops * gains.astype(np.float32)).clip(0, 255), np.uint8)
