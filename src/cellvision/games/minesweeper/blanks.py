@@ -1,0 +1,106 @@
+"""Tell hidden cells from empty ones, and both from a window that covers the board.
+
+One skin's hidden tile is another's empty one, so the classifier's word is weighed with the rest of the board: an empty
+cell has the background of the numbers, and a number needs hidden cells beside it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from ...classify.looks import group, thumbnails
+from ...classify.space import squared_distances
+from ...geometry.search import Field
+from ...pictures import Crops, Floats, Ints
+from .scoring import FLAG, HIDDEN, NONE, ZERO
+
+_FAMILY = 5.0  # levels within which blank cells must be of one kind
+_DEPTH = np.minimum(np.arange(16), np.arange(16)[::-1])
+_RIM = np.repeat((np.minimum.outer(_DEPTH, _DEPTH) < 3).ravel(), 3)
+_MOST_COMPARED = 150
+
+
+def around(mask: Ints) -> Ints:
+    """How many of each cell's eight neighbours are in the mask."""
+    counts: Ints = (
+        cv2.boxFilter(mask.astype(np.int16), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT) - mask
+    )
+    return counts
+
+
+def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
+    """For each cell, the log odds that it is hidden and not empty, if it is blank. Arrays are (rows, columns, ...)."""
+    blank, number = np.isin(kinds, (ZERO, HIDDEN)), (kinds >= 1) & (kinds <= 8)
+    said = np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4))
+    lean = np.clip(said, -3.5, 3.5) * (1 + 2 * taught)
+    if not blank.any():
+        return lean
+    if not number.any():
+        return np.where(taught > 0.5, lean, 4.0)
+    votes, needed = _rule_votes(kinds, blank, number)
+    families = group(crops[blank.ravel()], _FAMILY)
+    rims = thumbnails(crops[blank.ravel()][families.leaders])[:, _RIM]
+    shares = np.bincount(families.index, needed[blank]) / families.counts
+    likeness = np.zeros(len(rims))
+    to_open = _nearest(rims, _rims(crops, number))
+    if (shares > 0).any():
+        # Among the families that some number needs, the one least like the numbers is hidden for sure.
+        scale = np.quantile(to_open[families.index[needed[blank]]], 0.5)
+        likeness = np.clip(4 * np.log((to_open + 1.5) / (0.6 * scale + 1.5)), -3, 3)
+    elif to_open.min() < 8:
+        likeness = np.where(to_open < to_open.min() + 4, -2.0, 0.0)
+    lean[blank] = (np.bincount(families.index, (lean + votes)[blank]) / families.counts + likeness)[families.index]
+    return lean
+
+
+def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:
+    """Blank cells that touch are of one kind. Vote on each such area, and mark the cells that a number needs hidden."""
+    others = (kinds >= FLAG) & (kinds != NONE)
+    short = np.where(number, kinds - around(others | (kinds == NONE)), 0)
+    needed = blank & (around((short > 0) & (short >= around(blank))) > 0)
+    count, areas = cv2.connectedComponents(blank.astype(np.uint8), connectivity=8)
+    rows, columns = blank.shape
+    padded = np.pad(areas, 1)
+    wanting = np.argwhere(short > 0)
+    beside = np.stack([padded[wanting[:, 0] + r, wanting[:, 1] + c] for r in range(3) for c in range(3)], 1)
+    # A number is starved by an area if it would lack hidden cells were that area empty.
+    elsewhere = ((beside[:, :, None] != beside[:, None]) & (beside[:, None] > 0)).sum(2)
+    starving = elsewhere < short[short > 0][:, None]
+    starved = np.bincount(beside[starving], minlength=count) + np.bincount(areas[around(others) > 0], minlength=count)
+    frontier = np.bincount(areas.ravel(), around(number).ravel(), minlength=count)
+    hidden = starved > 0.15 * frontier
+    votes = np.where(hidden, 3.0, -np.minimum(np.bincount(areas.ravel(), minlength=count), 3.0))
+    needed |= blank & hidden[areas] & (around(short > 0) > 0) & (needed.sum() < 3)
+    return votes[areas].reshape(rows, columns), needed
+
+
+def covered(kinds: Ints, crops: Crops, looks: Ints, field: Callable[[], Field]) -> Ints:
+    """The cells that another window hides, whole or in part: its plain areas would pass for blank cells."""
+    blank, strange = np.isin(kinds, (ZERO, HIDDEN)), kinds == NONE
+    if not strange.any():
+        return strange
+    found = field()
+    sides = found.inside(found.evidence.sides)
+    tile = ~strange & ((sides == 4) | found.inside(found.merged) | ~blank) & (around(strange) == 0)
+    suspect = blank & ~tile
+    if tile.any() and suspect.any():
+        gaps = _nearest(thumbnails(crops[suspect.ravel()])[:, _RIM], _rims(crops, tile))
+        strange[suspect] = (gaps > 6) & (sides[suspect] < 4) & ~found.inside(found.merged)[suspect]
+    # Beside a cover, only a look that also shows well away from it can be trusted.
+    for _ in range(2):
+        near = around(strange) >= 2
+        strange |= near & ~np.isin(looks, looks[~strange & (around(strange) == 0)])
+    return strange
+
+
+def _rims(crops: Crops, mask: Ints) -> Floats:
+    chosen = np.flatnonzero(mask)
+    return thumbnails(crops[chosen[:: len(chosen) // _MOST_COMPARED + 1]])[:, _RIM]
+
+
+def _nearest(these: Floats, those: Floats) -> Floats:
+    gaps: Floats = np.sqrt(squared_distances(these - 128, those - 128).min(1) / those.shape[1])
+    return gaps

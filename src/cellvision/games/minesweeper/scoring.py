@@ -1,0 +1,75 @@
+"""Score crops against Minesweeper's labels: with the shipped model, and with a skin where it knows them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...classify.model import STRANGE, Naming, shipped_model
+from ...classify.skin import Skin
+from ...pictures import Crops, Floats
+
+NOT_A_CELL = "none"
+CLASSES = (*"012345678", "hidden", "flag", "question", "mine", "exploded", "wrong_flag", NOT_A_CELL)
+ZERO, HIDDEN, FLAG, QUESTION, MINE, EXPLODED, WRONG_FLAG, NONE = 0, *range(9, 16)
+
+
+@dataclass(frozen=True)
+class Scores:
+    odds: Floats  # (n, CLASSES); each row adds up to 1
+    distance: Floats  # (n,), see `Naming`
+    taught: Floats  # (n,), how far the odds are the word of a skin or of the user's classifier, 0 to 1
+
+    @property
+    def belief(self) -> Floats:
+        """That each crop is one whole cell."""
+        belief: Floats = (1 - self.odds[:, NONE]) / (1 + (self.distance / STRANGE) ** 8)
+        return belief
+
+
+def score(crops: Crops, skin: Skin | None, classifier: Any = None) -> Scores:
+    general = shipped_model("minesweeper").name(crops)
+    odds = _in_order(general)
+    if skin is None:
+        if classifier is None:
+            return Scores(odds, general.distance, np.zeros(len(crops)))
+        theirs = _in_order(shipped_model("minesweeper").name(crops, classifier)) * (1 - odds[:, NONE:])
+        theirs[:, NONE] += odds[:, NONE]
+        return Scores(theirs, general.distance, np.ones(len(crops)))
+    own = skin.model.name(crops, classifier)
+    own_odds = _in_order(own)
+    lacking, usable = _fallbacks(skin)
+    # A label that the lesson lacked lies near some taught label. The surer the shipped model is of it, the nearer to
+    # a taught crop this one must be for the skin to keep the last word.
+    rival = (odds * (lacking & usable)).sum(1)
+    limit = STRANGE - (STRANGE - 1.0) * rival
+    trust = 1 / (1 + (own.distance / limit) ** 12)
+    odds = odds * usable
+    odds[:, NONE] += 1 - odds.sum(1)
+    mixed = trust[:, None] * own_odds + (1 - trust[:, None]) * odds
+    return Scores(mixed, np.minimum(own.distance, np.maximum(general.distance, 1) + 0.3), trust)
+
+
+@lru_cache(maxsize=8)
+def _fallbacks(skin: Skin) -> tuple[Floats, Floats]:
+    """The labels that a skin lacks, and those on which the shipped model may speak for it.
+
+    It has no say on numbers if it cannot read the skin's own.
+    """
+    guesses = np.array(shipped_model("minesweeper").name(skin.crops).guesses)
+    labels = np.array(skin.labels)
+    agreed = [(guesses[labels == number] == number).mean() for number in CLASSES[1:9] if number in skin.labels]
+    usable = np.ones(len(CLASSES), bool)
+    usable[1:9] = not agreed or np.mean(agreed) >= 0.6
+    return np.array([label not in (*skin.labels, NOT_A_CELL) for label in CLASSES]), usable
+
+
+def _in_order(naming: Naming) -> Floats:
+    """The scores in the order of CLASSES. Any other label counts as not a cell."""
+    odds = np.zeros((len(naming.scores), len(CLASSES)))
+    for label, column in zip(naming.classes, naming.scores.T, strict=True):
+        odds[:, CLASSES.index(label) if label in CLASSES else NONE] += column
+    return odds

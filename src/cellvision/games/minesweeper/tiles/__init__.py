@@ -1,0 +1,1 @@
+"""Minesweeper tiles drawn in random styles, to train on."""

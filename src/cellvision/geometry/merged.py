@@ -1,0 +1,49 @@
+"""Find tiles that merge into one plain shape with no lines between them, as on some phone skins."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from ..pictures import Ints
+from .edges import Level
+from .extent import Evidence, Span
+from .lattice import Lattice
+
+_PLAIN = 1.5  # grey levels
+_ALIGNED = 0.15  # of a cell
+_MOST_SHAPES = 6
+
+
+def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span) -> list[tuple[Span, Ints]]:
+    """Each plain shape that covers a cell of the span or beside it, and ends on the lattice's lines on every side.
+
+    A shape is its span, which may reach beyond `around`, and a mask of the cells of `around` that it covers.
+    """
+    near = np.zeros(evidence.shape, bool)
+    near[max(span[0] - 1, 0) : span[2] + 1, max(span[1] - 1, 0) : span[3] + 1] = True
+    waiting = near & (np.maximum(*evidence.structure) <= _PLAIN) & (evidence.sides < 3)
+    height, width = level.grey.shape
+    xs, ys = (((lines[1:] + lines[:-1]) / 2 / level.scale).astype(int) for lines in (around.xs, around.ys))
+    xs, ys = xs.clip(0, width - 1), ys.clip(0, height - 1)
+    shapes = []
+    for _ in range(_MOST_SHAPES):
+        if not waiting.any():
+            break
+        row, column = np.argwhere(waiting)[0]
+        mask = np.zeros((height + 2, width + 2), np.uint8)
+        flags = 4 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY | 1 << 8
+        x, y, across, down = cv2.floodFill(level.grey, mask, (int(xs[column]), int(ys[row])), (0,), (4,), (4,), flags)[
+            3
+        ]
+        covered = mask[1:-1, 1:-1][np.ix_(ys, xs)] > 0
+        waiting &= ~covered
+        waiting[row, column] = False
+        corners = np.array([y, x, y + down, x + across]) * level.scale
+        places = (corners - (around.ys[0], around.xs[0]) * 2) / (around.pitch[::-1] * 2)
+        enclosed = min(x, y, width - x - across, height - y - down) > 0
+        if enclosed and np.abs(places - places.round()).max() < _ALIGNED:
+            top, left, bottom, right = places.round().astype(int).tolist()
+            if top > span[0] or left > span[1] or bottom < span[2] or right < span[3]:  # or it is the board's backdrop
+                shapes.append(((top, left, bottom, right), covered))
+    return shapes
