@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+import math
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -76,7 +77,7 @@ def on_paper(board: Board, width: int, height: int) -> Board:
 
 def fill(canvas: Picture, box: Box, colour: Colour, opacity: float = 1.0, radius: float = 0.0) -> None:
     """Fill a rectangle, whose corners may be rounded."""
-    left, top, right, bottom = (round(v) for v in (box[0], box[1], box[0] + box[2], box[1] + box[3]))
+    left, top, right, bottom = (math.floor(v + 0.5) for v in (box[0], box[1], box[0] + box[2], box[1] + box[3]))
     if right > left and bottom > top:
         stamp(canvas, _rounded(right - left, bottom - top, round(radius)) * opacity, left, top, colour)
 

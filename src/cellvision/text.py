@@ -7,10 +7,10 @@ import csv
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mode
 
 from .board import UNKNOWN, Board
 from .errors import BadInput
@@ -27,13 +27,18 @@ _MARKS = (
 )
 _TYPOGRAPHY = str.maketrans(
     {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-", "│": "|"}
+    | dict.fromkeys("\u00a0\u2002\u2003\u2009\u202f\u3000", " ")
+    | {chr(0xFEE0 + code): chr(code) for code in range(33, 127)}  # full-width forms
+    | {"…": "..."}
     | dict.fromkeys("\ufeff\u200b\u200e\u200f\x1a")
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_FENCE = re.compile(r"^\s*```.*$", re.MULTILINE)
 _QUOTED = r'"(?:[^"]|"")*"'
 _COMMENT = re.compile(rf"{_QUOTED}|(?<!\S)(#.*)")
 _RULE = re.compile(r"(?=.*[-=─]{3}|.*\|.*-)[-=─+|:┌┬┐├┼┤└┴┘\s]+")
 _IGNORED = re.compile(r"\s*(```.*|~~~.*|sep=.|[][,;|\s]*)\s*")
-_SEPARATORS = "|;,\t"
+_SEPARATORS = ";,\t|"
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Row:
     line: int
     labels: list[str]
     indent: int = 0
+    heading: bool = False  # it stands above the rule of a Markdown table
 
 
 @dataclass
@@ -58,7 +64,7 @@ def load_board(path: str | os.PathLike[str], game: str | None = None) -> Board:
     path = Path(path)
     data = read_bytes(path)
     try:
-        text = decode(data)
+        text = _FENCE.sub("", decode(data))
         if not text.strip():
             raise BadInput("the file is empty")
         if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
@@ -78,7 +84,7 @@ def _from_json(text: str, game: str | None) -> Board:
     if isinstance(data, list):
         data = {"game": game or "minesweeper", "cells": data}
     if isinstance(data, dict) and game is not None and data.setdefault("game", game) != game:
-        raise BadInput(f"the board is for {data['game']}, not {game}: leave the game out, or use another file")
+        raise BadInput(f"the board is for {data['game']!r}, not {game}: leave the game out, or use another file")
     return Board.from_dict(data)
 
 
@@ -137,14 +143,14 @@ def split(text: str, spell: Speller, *, keys: Collection[str] = (), packed: bool
 def _scan(text: str, keys: Collection[str]) -> tuple[Sheet, list[Row]]:
     """Sort the lines into rows of raw fields, settings and comments."""
     sheet, comments = Sheet(), []
-    plain = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    plain = _COLOUR_CODE.sub("", text).translate(_TYPOGRAPHY)
     for number, line in enumerate(plain.splitlines(), 1):
         if comment := next((found for found in _COMMENT.finditer(line) if found[1]), None):
             line = line[: comment.start()]
             comments.append(Row(number, list(re.sub(r"[\s,;|]", "", comment[1]))))
         if _RULE.fullmatch(line):
-            if "|" in line and len(sheet.rows) >= 1 and _counts(words := [w for w in sheet.rows[-1].labels if w]):
-                sheet.rows[-1].labels = [] if len(words) > 1 else sheet.rows[-1].labels
+            if "|" in line and sheet.rows and sheet.rows[-1].line == number - 1:
+                sheet.rows[-1].heading = True
             continue
         if _IGNORED.fullmatch(line):
             continue
@@ -156,18 +162,21 @@ def _scan(text: str, keys: Collection[str]) -> tuple[Sheet, list[Row]]:
         else:
             spaced = line.expandtabs(4)
             sheet.rows.append(Row(number, _fields(line, number), len(spaced) - len(spaced.lstrip())))
-    sheet.rows = [row for row in sheet.rows if any(row.labels) and not row.labels[0].startswith("# ")]
+    sheet.rows = [row for row in sheet.rows if any(row.labels)]
     return sheet, comments
 
 
 def _fields(line: str, number: int) -> list[str]:
     line = line.strip(" ")
+    if len(line) > 1 and line[0] == line[-1] == "|":
+        line = line[1:-1].strip()
     if listed := re.fullmatch(r"\[+(.*?)\]+,?", line):
         line = listed[1].replace("'", '"')
     bare = re.sub(_QUOTED, "x", line)
-    separator = next((mark for mark in _SEPARATORS if mark in (bare.strip() if mark == "\t" else bare)), " ")
-    if separator in " |":
-        line = line.strip().removeprefix("|").removesuffix("|")
+    marks = [mark for mark in _SEPARATORS if mark in bare.strip()]
+    separator = max(marks, key=bare.count, default=" ")
+    if separator == " ":
+        line = line.strip()
     try:
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error as error:
@@ -177,12 +186,10 @@ def _fields(line: str, number: int) -> list[str]:
 
 def _drop_margins(rows: list[Row]) -> None:
     """Drop the empty columns that a spreadsheet saves around a board, and the padding after a title."""
-    margin = min((next(n for n, word in enumerate(row.labels) if word) for row in rows if "" in row.labels), default=0)
-    for row in rows:
-        if not any(row.labels[:margin]):
-            del row.labels[:margin]
-        while not row.labels[-1]:
-            row.labels.pop()
+    filled = [[place for place, word in enumerate(row.labels) if word] for row in rows]
+    margin = min((places[0] for places in filled if len(places) > 1), default=0)
+    for row, places in zip(rows, filled, strict=True):
+        row.labels = row.labels[margin if len(places) > 1 else places[0] : places[-1] + 1]
 
 
 def _words(fields: list[str], label: Speller, packed: bool) -> list[str]:
@@ -199,32 +206,42 @@ def _counts(words: Sequence[str]) -> bool:
 
 def _drop_rulers(rows: list[Row], label: Speller) -> None:
     """Drop a line of column numbers, and the row numbers below its empty corner."""
-    if len(rows) < 3:
+    if len(rows) < 2:
         return
     head, *body = rows
     names = head.labels[1:] if head.labels[0] == "" else head.labels
     if len(names) < 2 or not _counts(names):
         return
-    if _counts([row.labels[0] for row in body]) and all(len(row.labels) == len(names) + 1 for row in body):
+    numbered = _counts([row.labels[0] for row in body]) and (len(body) > 1 or head.labels[0] == "")
+    if numbered and all(len(row.labels) == len(names) + 1 for row in body):
         for row in body:
             del row.labels[0]
         del rows[0]
-    elif not all(map(label, names)):
+    elif head.heading or not all(map(label, names)):
         del rows[0]
 
 
 def _is_title(row: Row, rows: list[Row], label: Speller) -> bool:
     """Whether a first or last line is prose, and not a row with a slip in it."""
-    others = [other.labels for other in rows if other is not row]
-    fits = len(row.labels) in map(len, others)
+    lengths = [len(other.labels) for other in rows if other is not row]
+    fits = len(row.labels) in lengths
     strange = [word for word in row.labels if not label(word)]
-    if not strange:  # where any word is a label, only its length and its words can tell a title
-        even = len(others) > 1 and len({len(labels) for labels in others[1:-1] or others}) == 1
-        seen = {word for labels in others for word in labels}
-        prose = label("any title") is not None and any(word.isalpha() and len(word) > 2 for word in row.labels)
-        return prose and even and not fits and not any(word in seen for word in row.labels if word.isalpha())
+    if not strange:
+        return label("any name") is not None and row is rows[0] and _stands_apart(row, rows)
     share = 1 - len(strange) / len(row.labels)
     return not (share > 0.8 or (fits and (share >= 0.5 or (share > 0 and len(set(strange)) == 1))))
+
+
+def _stands_apart(row: Row, rows: list[Row]) -> bool:
+    """Where any word is a label, a title has another length than the rows, and words that they do not use."""
+    usual = _usual_length(rows[1:])
+    body = [other.labels for other in rows if len(other.labels) == usual]
+    words = {word for word in row.labels if re.search(r"[^\W\d]{3}", word)}
+    return len(body) > 1 and len(row.labels) != usual and bool(words) and all(map(words.isdisjoint, body))
+
+
+def _usual_length(rows: Sequence[Row]) -> int:
+    return mode(len(row.labels) for row in reversed(rows))
 
 
 def _refuse_hashes(comments: list[Row], rows: list[Row], label: Speller) -> None:
@@ -246,12 +263,12 @@ def _refuse(word: str, place: int, row: Row) -> str:
 
 def rectangle(rows: Sequence[Row]) -> list[list[str]]:
     """The rows' labels, if all rows have the same length."""
-    lengths = [len(row.labels) for row in rows]
-    usual = max(lengths, key=lengths.count)
+    usual = _usual_length(rows)
+    model = next(row for row in rows if len(row.labels) == usual)
     for row in rows:
         if len(row.labels) != usual:
             raise BadInput(
-                f"line {row.line} has {len(row.labels)} cells and line {rows[lengths.index(usual)].line} has {usual}: "
+                f"line {row.line} has {len(row.labels)} cell{'s' * (len(row.labels) != 1)} and line {model.line} has {usual}: "
                 "make the rows equal, and start a title with #"
             )
     return [row.labels for row in rows]

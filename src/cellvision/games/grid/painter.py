@@ -17,6 +17,9 @@ def sketch(board: Board) -> Board:
     for labels, centres in zip(board.cells, board.centres, strict=True):
         for label, centre in zip(labels, centres, strict=True):
             pens.fill(board.picture, pens.around(centre, *pens.pitch(board)), pens.colour_of(label), 0.3)
+            if label != UNKNOWN:
+                pens.text(board.picture, label, centre, SIDE / 4, pens.INK, pens.pitch(board)[0] - 8)
+    board.confidence = None
     return board
 
 
@@ -29,6 +32,8 @@ def paint(canvas: Picture, board: Board, plan: Plan | None) -> None:
         for label, (x, y) in zip(labels, centres, strict=True):
             if label == UNKNOWN:
                 pens.unsure(canvas, pens.around((x, y), width, height))
+            elif board.confidence is None:  # a sketch already shows its labels
+                continue
             elif side < SMALLEST_TAG:
                 pens.fill(canvas, pens.around((x, y), side / 2, side / 2), pens.colour_of(label))
             else:

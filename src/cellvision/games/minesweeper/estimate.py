@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import product
 
 import numpy as np
@@ -12,11 +13,23 @@ from .position import HIDDEN, MINE, NO_TOTAL, SPENT, Array, Position
 BLOCK = 5  # cells are estimated in squares of this side
 MARGINS = (4, 2, 1)  # from the clues this far around the square, or less far if that is still too hard
 LIMIT = ROOMS[2]
+ROUNDS = 3  # of moving the odds so that the risks add up to the total
+EAGERNESS = 1.5  # clues hold the sum back, so it follows the odds less than free cells would
 
 
 def estimated(position: Position) -> Array | None:
     """Each cell's risk from the clues near it, or None if those conflict. A risk of 0 or 1 is still a proof."""
     odds = likely_odds(position)
+    for _ in range(ROUNDS):
+        risk = _local_risks(position, odds)
+        if risk is None or position.mines == NO_TOTAL:
+            break
+        spread = float((risk * (1 - risk)).sum())
+        odds *= math.exp(np.clip((position.mines - risk.sum()) / (spread + 1), -1, 1) * EAGERNESS)
+    return risk
+
+
+def _local_risks(position: Position, odds: float) -> Array | None:
     grid = position.cells[:-1].reshape(position.shape)
     risk = np.where(position.cells == HIDDEN, odds / (1 + odds), position.cells == MINE)
     risks = risk[:-1].reshape(position.shape)

@@ -40,7 +40,7 @@ def sweep(
     logs, fits, risks = np.zeros(numbers), np.zeros(numbers), np.zeros((numbers, len(boxes)))
     states, edges = np.empty((room, 4), np.int64), np.empty((2 * room, 3), np.int64)
     ends = np.zeros(len(steps) + 1, np.int64)
-    work = len(cells) // 8
+    work = len(cells) // 8 + 1
     if price == np.inf:
         return logs, fits, risks, box_of, steps, NO_ROOM
     for clue in range(len(cells)):
