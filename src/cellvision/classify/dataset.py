@@ -26,7 +26,7 @@ from .skin import SUFFIX, Skin
 JOINT = "__"
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 # What some file system forbids, hides or strips in a name.
-_UNSAFE = re.compile(r'[%<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE)
+_UNSAFE = re.compile(r'[%<>:"/\\|?*\x00-\x1f]|^[. ]|^_(?=_MACOSX)|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

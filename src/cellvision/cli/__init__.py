@@ -9,12 +9,13 @@ import typer
 
 from .. import __version__
 from ..errors import CellVisionError
-from .boards import read, solve
 from .doctor import doctor
 from .output import complain
 from .play import play
+from .read import read
 from .simulate import PASS_ON, simulate
 from .skins import evaluate, teach, train
+from .solve import solve
 
 app = typer.Typer(
     name="cellvision",

@@ -9,6 +9,8 @@ import typer
 from ..errors import BadInput
 from ..games import NAMES
 
+BOARD_ENDINGS = (".json", ".txt", ".csv", ".tsv", ".md")
+
 
 def numbers(text: str | None, form: str, flag: str) -> Any:
     """Parse as many numbers as `form` names, apart by commas or an x."""

@@ -16,7 +16,7 @@ from ..errors import BadInput, CellVisionError
 from . import solver_flags as flag
 from .options import BoxOption, JsonOption, ModelOption, ShapeOption, SkinOption, hints, known_game, load_model, numbers
 from .output import complain, print_board, print_json, say
-from .skins import ForceOption, _check_free, _save
+from .skins import ForceOption, check_free, save_skin
 
 if TYPE_CHECKING:
     from ..agent.session import Session
@@ -79,7 +79,7 @@ def play(
     if learn != (out is not None):
         raise typer.BadParameter("--learn and --out go together")
     if out is not None:
-        _check_free(out, force)
+        check_free(out, force)
     options = hints(box, shape) | {"region": numbers(region, "X,Y,W,H", "--region"), "classifier": load_model(model)}
     options |= {"solver": load_solver(solver) if solver else None, "aim": aim and aim.value}
     setup = Setup(options=flag.solver_options(context.params), flags=flags, aim=options.pop("aim"), drag_time=drag_time)
@@ -100,7 +100,7 @@ def play(
         raise
     _print_report(session, as_json=as_json)
     if out is not None and session.report.skin is not None:
-        _save(session.report.skin, out, force, "SCREENSHOT")
+        save_skin(session.report.skin, out, force, "SCREENSHOT")
     _finish(session, skin)
 
 
@@ -155,7 +155,7 @@ def _labelled_now(session: "Session", board: Board, name: str | None) -> bool:
 
     taught = label(board.picture, board.game, skin=session.orders.skin, box=board.box, shape=board.shape)
     if name is None:
-        _check_free(target := typer.prompt("Save the skin as", err=True), False)
+        check_free(target := typer.prompt("Save the skin as", err=True), False)
     say(f"saved {taught.save(name or target, overwrite=name is not None)}")
     session.orders.skin = taught
     return True

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from .boards import literal
 from .options import JobsOption, JsonOption, known_game
 from .output import print_json, progress_bar
+from .solver_flags import literal
 
 # Each simulator has options of its own. Declaring them here would mean importing every game to print help.
 PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -23,7 +23,7 @@ def simulate(
 ) -> None:
     """Let a solver play seeded games with no screen.
 
-    The game's own options follow as flags: cellvision simulate solitaire --no-free-cell
+    The game's own options follow as flags: cellvision simulate minesweeper --level 20x24 --mines 99
     """
     from inspect import getdoc, signature
 
@@ -44,7 +44,7 @@ def simulate(
 def _own_options(words: list[str], known: dict[str, Any]) -> dict[str, Any]:
     """Parse `--name value`, `--name=value`, `--name` and `--no-name`."""
     given: dict[str, Any] = {}
-    waiting = list(words)
+    waiting = ["--no-free-cell" if word == "--quick" else word for word in words]
     while waiting:
         flag, equals, value = waiting.pop(0).partition("=")
         name = flag.removeprefix("--").replace("-", "_")
@@ -53,7 +53,8 @@ def _own_options(words: list[str], known: dict[str, Any]) -> dict[str, Any]:
         if name not in known:
             given[name.removeprefix("no_")] = False
         elif equals or (waiting and not waiting[0].startswith("--")):
-            given[name] = literal(value if equals else waiting.pop(0))
+            value = value if equals else waiting.pop(0)
+            given[name] = value if isinstance(known[name], str) else literal(value)
         elif known[name] is None or isinstance(known[name], bool):
             given[name] = True
         else:

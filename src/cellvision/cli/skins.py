@@ -1,5 +1,6 @@
 """The commands `teach`, `train` and `evaluate`."""
 
+import os
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -8,14 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import BadInput
-from .options import BoxOption, GameOption, JobsOption, JsonOption, ShapeOption, SkinOption, hints
+from .options import BOARD_ENDINGS, BoxOption, GameOption, JobsOption, JsonOption, ShapeOption, SkinOption, hints
 from .output import print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from ..classify.dataset import Dataset
     from ..classify.skin import Skin
-
-LABEL_ENDINGS = (".json", ".txt", ".csv", ".tsv", ".md")
 
 
 class Kind(StrEnum):
@@ -64,7 +63,7 @@ def teach(
     """
     images, boards = _paired(images, labels or [])
     options = hints(box, shape)
-    _check_free(out, force)
+    check_free(out, force)
     if boards:
         from ..teaching import teach as teach_skin
         from ..text import load_board
@@ -77,7 +76,7 @@ def teach(
         from ..labelling import label
 
         taught = label(images, game, skin=skin, browser=browser, **options)
-    _save(taught, out, force, images[0])
+    save_skin(taught, out, force, images[0])
 
 
 def train(
@@ -93,10 +92,10 @@ def train(
 
     if game is None and dataset not in NAMES:
         raise typer.BadParameter(f"say which game the crops show: one of {', '.join(NAMES)}", param_hint="--game")
-    _check_free(out, force)
+    check_free(out, force)
     data = _load(dataset)
     skin = Skin.from_crops(data.crops, data.labels.tolist(), game or dataset, kind="svm" if kind is Kind.svm else "knn")
-    _save(skin, out, force, "SCREENSHOT")
+    save_skin(skin, out, force, "SCREENSHOT")
 
 
 def evaluate(
@@ -125,7 +124,7 @@ def evaluate(
 
 def _paired(images: list[str], labels: list[str]) -> tuple[list[str], list[str]]:
     """Sort out `a.png b.png --labels a.txt b.txt`, where the parser gives every board but the first to the images."""
-    stray = [name for name in images if Path(name).suffix.lower() in LABEL_ENDINGS]
+    stray = [name for name in images if Path(name).suffix.lower() in BOARD_ENDINGS]
     images, boards = [name for name in images if name not in stray], labels + stray
     if not images or (boards and len(boards) != len(images)):
         raise typer.BadParameter(f"give one board for each screenshot, not {len(boards)} for {len(images)}")
@@ -139,10 +138,8 @@ def _load(dataset: str) -> "Dataset":
         return load_dataset(dataset, progress=advance)
 
 
-def _check_free(out: str, force: bool) -> None:
+def check_free(out: str, force: bool) -> None:
     """Refuse before the work and not after it, so that nobody's labelling is lost."""
-    import os
-
     from ..classify.skin import path_of
 
     path = path_of(out)
@@ -155,7 +152,7 @@ def _check_free(out: str, force: bool) -> None:
         raise BadInput(f"{path} cannot be written: {folder} is not a folder that you may write in")
 
 
-def _save(skin: "Skin", out: str, force: bool, example: str) -> None:
+def save_skin(skin: "Skin", out: str, force: bool, example: str) -> None:
     path = skin.save(out, overwrite=force)
     say(f"saved {len(skin.labels)} crops of {len(set(skin.labels))} labels in {path}")
     say("use it with: " + shlex.join(["cellvision", "read", example, "--skin", out]))

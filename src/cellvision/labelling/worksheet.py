@@ -19,7 +19,7 @@ from ..classify.skin import Skin
 from ..errors import BadInput, BoardNotFound
 from ..pictures import Crops, Picture
 from ..reading import locate, read
-from ..teaching import teach
+from ..teaching import SAME_LOOK, teach
 from .grouping import gather
 
 LONGEST_LABEL = 60
@@ -73,7 +73,7 @@ class Worksheet:
             for c in range(len(row))
         ]
         crops = np.concatenate([_cell_crops(shot.board) for shot in shots])
-        looks = group(crops)
+        looks = group(crops, SAME_LOOK)
         self.look_of, self.counts = looks.index, looks.counts
         self.crops: Crops = crops[looks.leaders]
         self.groups = self._groups()

@@ -1,0 +1,98 @@
+"""The command `solve`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..board import Board
+from ..errors import BadInput, ImpossibleBoard
+from . import solver_flags as flag
+from .options import BOARD_ENDINGS, BoxOption, GameOption, JsonOption, ModelOption, ShapeOption, SkinOption
+from .output import print_board, print_json, progress_bar
+from .sources import (
+    SCREEN,
+    STDIN,
+    ScreenOption,
+    check_source,
+    content_of,
+    overlay_paths,
+    reading_options,
+    save_overlay,
+    warn_if_unsure,
+)
+
+
+def solve(
+    context: typer.Context,
+    source: Annotated[
+        str | None,
+        typer.Argument(metavar="IMAGE|BOARD", help="A screenshot, a board as JSON or text, or - for a pipe."),
+    ] = None,
+    game: GameOption = None,
+    skin: SkinOption = None,
+    as_json: JsonOption = False,
+    overlay: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Draw the board and the plan.")] = None,
+    screen: ScreenOption = False,
+    box: BoxOption = None,
+    shape: ShapeOption = None,
+    model: ModelOption = None,
+    mines: flag.Mines = None,
+    effort: flag.Effort = None,
+    opening: flag.Opening = None,
+    rules: flag.Rules = None,
+    max_steps: flag.MaxSteps = None,
+    diagonals: flag.Diagonals = None,
+    free_cell: flag.FreeCell = None,
+    quick: flag.Quick = False,
+    reach: flag.Reach = None,
+    bounces: flag.Bounces = None,
+    drop_in: flag.DropIn = None,
+) -> None:
+    """Say what to play, from a screenshot or a typed board."""
+    from ..solving import solve as solve_board
+
+    check_source(source is not None, screen)
+    name = source or SCREEN
+    [overlay] = overlay_paths(overlay, [name])
+    board = _typed_board(name, content := content_of(name), game)
+    if board is None:
+        from ..reading import read as read_picture
+
+        with progress_bar("Reading"):
+            board = read_picture(content, **reading_options(game, skin, model, box, shape))
+    if not as_json:
+        print_board(board)
+    warn_if_unsure(name, board)
+    try:
+        with progress_bar("Solving"):
+            plan = solve_board(board, **flag.solver_options(context.params))
+    except ImpossibleBoard:
+        save_overlay(board, None, overlay)  # it shows what was misread
+        raise
+    save_overlay(board, plan, overlay)
+    print_json(plan.to_dict()) if as_json else print(f"\n{plan}")
+
+
+def _typed_board(name: str, content: Any, game: str | None) -> Board | None:
+    """The board in a text, or None for a picture. A file with no telling ending is judged by its content."""
+    from .. import text
+    from ..files import read_bytes
+
+    if name is SCREEN:
+        return None
+    if Path(name).suffix.lower() in BOARD_ENDINGS:
+        return text.load_board(name, game)
+    if Path(name).suffix.lower() in (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".ppm"):
+        return None
+    try:
+        typed = text.decode(content if name == STDIN else read_bytes(Path(name)))
+    except BadInput:
+        return None
+    if name != STDIN:
+        return text.load_board(name, game)
+    return (
+        text._from_json(typed, game)
+        if typed.lstrip().startswith("{")
+        else Board.from_text(typed, game or "minesweeper")
+    )
