@@ -43,7 +43,11 @@ def find_ink(planes: Floats) -> Ink:
     distance *= _INSETS[chosen, None, None] <= _DEPTHS
     peak = np.sort(distance[:, 6:-6, 6:-6].reshape(count, -1), 1)[:, -8]
     amount = np.clip(distance / np.maximum(peak, FAINT)[:, None, None] * 1.6 - 0.35, 0, 1)
-    return Ink(background, amount, np.clip(peak / FAINT - 0.3, 0, 1))
+    # Ink has an edge. Shading, however deep, changes slowly.
+    middle = distance[:, 7:-7, 7:-7]
+    steps = np.abs(middle[:, 1:-1, 2:] - middle[:, 1:-1, :-2]) + np.abs(middle[:, 2:, 1:-1] - middle[:, :-2, 1:-1])
+    strength = np.clip(np.sort(steps.reshape(count, -1), 1)[:, -14] / FAINT * 2 - 0.6, 0, 1)
+    return Ink(background, amount * strength[:, None, None], strength)
 
 
 def framed(amount: Floats) -> tuple[Floats, Floats]:

@@ -18,11 +18,12 @@ from ..errors import BadInput
 from ..pictures import SIDE, Crops
 from . import archive
 from .augment import augment
-from .features import as_crops
+from .features import Weights, as_crops
 from .model import Kind, Model
 
 FORMAT = 1
 SUFFIX = ".skin"
+_WEIGHTS = Weights(glyph=0.7, detail=0.5)  # chosen by the experiment in notebooks/
 _SAMPLES = 2400  # variants to fit on, shared among the labels
 
 
@@ -88,7 +89,7 @@ class Skin:
     @cached_property
     def model(self) -> Model:
         each = int(np.clip(_SAMPLES // len(set(self.labels)), 30, 160))
-        return Model.fit(*augment(self.crops, self.labels, each), kind=self.kind, whiten=2.0)
+        return Model.fit(*augment(self.crops, self.labels, each), kind=self.kind, weights=_WEIGHTS, whiten=2.0)
 
     def __repr__(self) -> str:
         return f"Skin({self.game}, {len(self.labels)} crops of {' '.join(sorted(set(self.labels)))})"

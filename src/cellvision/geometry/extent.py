@@ -16,6 +16,7 @@ _SIDE = 16
 _ZONE = 3  # how far from a border its line may be drawn, in sixteenths of a cell
 _FAINTEST = 1.5  # grey levels
 _MOST_COMPARED = 700
+_WALL = -0.4
 
 
 class Evidence:
@@ -93,7 +94,12 @@ class Evidence:
 
     def span(self) -> Span | None:
         """The best rectangle, less the edges that show nothing of their own, and with those beyond it that do."""
-        span = best_rectangle(self.worth)
+        top, left, bottom, right = best_rectangle(self.worth)
+        # A frame runs right across the rectangle where it has leapt to another window's grid.
+        worth = self.worth[top:bottom, left:right].copy()
+        walls = (worth.mean(1, keepdims=True) < _WALL) | (worth.mean(0, keepdims=True) < _WALL)
+        part = best_rectangle(np.where(walls, -worth.size, worth))
+        span = top + part[0], left + part[1], top + part[2], left + part[3]
         for outside in (False, True):
             changed = True
             while changed and min(span[2] - span[0], span[3] - span[1]) >= 2:
@@ -139,15 +145,14 @@ def _lines(grey: Picture) -> Ints:
 
 
 def _crossed(grey: Picture) -> Ints:
-    """Whether an upright edge runs right through each cell, as on a finer grid: (row, column)."""
+    """Whether a thin upright line runs right through each cell, as on a finer grid: (row, column)."""
     cells = grey[_SIDE:-_SIDE, _SIDE:-_SIDE]
-    quarters = cells.reshape(len(cells) // _SIDE, 8, 2, -1, _SIDE)[..., _ZONE:-_ZONE].sum(2, dtype=np.int16)
-    steps = np.sort(np.diff(quarters, axis=3), 1)
-    weakest = np.maximum(steps[:, 1], -steps[:, -2])  # the line that crosses it may hide one eighth
-    ends = np.diff(quarters[:, [0, -1]], axis=3)
-    through = np.maximum(ends.min(1), -ends.max(1))
-    strongest = np.maximum(steps[:, -1], -steps[:, 0])
-    crossed: Ints = (np.minimum(weakest, through) > np.maximum(2 * _FAINTEST, 0.35 * strongest)).any(2)
+    eighths = cells.reshape(len(cells) // _SIDE, 8, 2, -1, _SIDE)[..., 2:-2].sum(2, dtype=np.int16)
+    before, after = eighths[..., 2:-2] - eighths[..., :-4], eighths[..., 2:-2] - eighths[..., 4:]
+    crossed: Ints = np.zeros((len(eighths), eighths.shape[2]), bool)
+    for ridge in (np.minimum(before, after), -np.maximum(before, after)):
+        drawn = ridge > np.maximum(2 * _FAINTEST, 0.3 * ridge.max(1, keepdims=True))
+        crossed |= ((drawn.sum(1) >= 5) & (drawn[:, 0] | drawn[:, -1]) & (drawn[:, 1] | drawn[:, -2])).any(2)
     return crossed
 
 

@@ -11,7 +11,7 @@ from .extent import Evidence, Span
 from .lattice import Lattice
 
 _PLAIN = 1.5  # grey levels
-_ALIGNED = 0.15  # of a cell
+_ALIGNED = 0.2  # of a cell
 _MOST_SHAPES = 6
 
 
@@ -42,8 +42,8 @@ def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span)
         corners = np.array([y, x, y + down, x + across]) * level.scale
         places = (corners - (around.ys[0], around.xs[0]) * 2) / (around.pitch[::-1] * 2)
         enclosed = min(x, y, width - x - across, height - y - down) > 0
-        if enclosed and np.abs(places - places.round()).max() < _ALIGNED:
+        among_tiles = covered[span[0] : span[2], span[1] : span[3]].any()  # or it is the board's backdrop
+        if enclosed and among_tiles and np.abs(places - places.round()).max() < _ALIGNED:
             top, left, bottom, right = places.round().astype(int).tolist()
-            if top > span[0] or left > span[1] or bottom < span[2] or right < span[3]:  # or it is the board's backdrop
-                shapes.append(((top, left, bottom, right), covered))
+            shapes.append(((top, left, bottom, right), covered))
     return shapes

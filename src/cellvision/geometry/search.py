@@ -131,7 +131,7 @@ class Survey:
         if (span := evidence.span()) is None:
             return None
         field = Field(around, evidence, span, np.zeros(around.shape, bool))
-        if (field.inside(evidence.sides) == 4).mean() < 0.85:
+        if (field.inside(evidence.sides) < 3).any():
             level = level_for(self.levels, around.pitch)
             for (top, left, bottom, right), covered in merged_shapes(level, around, evidence, span):
                 span = min(span[0], top), min(span[1], left), max(span[2], bottom), max(span[3], right)
@@ -143,7 +143,7 @@ class Survey:
         """The evidence for a lattice that is already settled."""
         span = (0, 0, *lattice.shape)
         field = Field(lattice, Evidence(self.picture, lattice), span, np.zeros(lattice.shape, bool))
-        if (field.evidence.sides == 4).mean() < 0.85 and self.levels:
+        if (field.evidence.sides < 3).any() and self.levels:
             for _, covered in merged_shapes(level_for(self.levels, lattice.pitch), lattice, field.evidence, span):
                 field.merged[covered] = True
         return field

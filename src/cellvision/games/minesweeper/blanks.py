@@ -77,7 +77,7 @@ def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:
     return votes[areas].reshape(rows, columns), needed
 
 
-def covered(kinds: Ints, crops: Crops, looks: Ints, field: Callable[[], Field]) -> Ints:
+def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     """The cells that another window hides, whole or in part: its plain areas would pass for blank cells."""
     blank, strange = np.isin(kinds, (ZERO, HIDDEN)), kinds == NONE
     if not strange.any():
@@ -90,9 +90,10 @@ def covered(kinds: Ints, crops: Crops, looks: Ints, field: Callable[[], Field]) 
         gaps = _nearest(thumbnails(crops[suspect.ravel()])[:, _RIM], _rims(crops, tile))
         strange[suspect] = (gaps > 6) & (sides[suspect] < 4) & ~found.inside(found.merged)[suspect]
     # Beside a cover, only a look that also shows well away from it can be trusted.
-    for _ in range(2):
-        near = around(strange) >= 2
-        strange |= near & ~np.isin(looks, looks[~strange & (around(strange) == 0)])
+    cover = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+    near, away = (around(cover) > 0) & ~strange, (around(strange) == 0) & ~strange
+    if near.any() and away.any():
+        strange[near] = _nearest(thumbnails(crops[near.ravel()]), thumbnails(crops[away.ravel()])) > 8
     return strange
 
 

@@ -40,13 +40,13 @@ class Namer:
         looks = group(crops)
         index = looks.index.reshape(shape)
         scores = score(crops[looks.leaders], self.skin, self.classifier)
-        odds = _with_rules(_shared(_pooled(scores), crops[looks.leaders], looks), index)
+        odds = _with_rules(_shared(_among_cells(_pooled(scores), looks), crops[looks.leaders], looks), index)
         confidence = odds.max(1) / (1 + (scores.distance / STRANGE) ** 8)
         kinds = np.where(scores.distance > STRANGE, NONE, odds.argmax(1))
         kinds[(kinds == MINE) & (scores.odds[:, EXPLODED] > scores.odds[:, MINE])] = EXPLODED
         kinds, confidence, sure = kinds[index], confidence[index], (odds.max(1) >= LIKELY)[index]
 
-        kinds[covered(kinds, crops, index, lambda: field or survey.field_of(lattice))] = NONE
+        kinds[covered(kinds, crops, lambda: field or survey.field_of(lattice))] = NONE
         blank = kinds == HIDDEN
         lean = leaning(np.where(sure, kinds, NONE), scores.odds[index], scores.taught[index], crops)
         kinds[blank & (lean < 0)] = ZERO
@@ -57,7 +57,11 @@ class Namer:
         )
 
         numbers = int(((kinds >= 1) & (kinds <= 8)).sum())
-        merit = _merit(kinds, confidence) if numbers else _fresh_merit(kinds, scores, looks, survey, lattice, field)
+        merit = (
+            _merit(kinds, confidence)
+            if numbers
+            else _fresh_merit(kinds, scores, looks, survey, lattice, field) * _whole(crops, shape)
+        )
         convincing = (
             merit > 0 and numbers >= 6 and (kinds == NONE).mean() <= 0.02 and broken(kinds).sum() <= 0.03 * numbers
         )
@@ -80,6 +84,14 @@ def _pooled(scores: Scores) -> Floats:
         odds[:, kept] += odds[:, dropped]
         odds[:, dropped] = 0
     return odds
+
+
+def _among_cells(odds: Floats, looks: Looks) -> Floats:
+    """Once clear numbers have shown the lattice to be right, a look that recurs is a tile, however odd."""
+    if looks.counts[odds[:, 1:9].max(1) >= _CLEAR].sum() >= 5:
+        odds[(looks.counts >= 3) & (odds[:, NONE] < 0.9), NONE] *= 0.1
+    shares: Floats = odds / odds.sum(1, keepdims=True)
+    return shares
 
 
 def _shared(odds: Floats, crops: Crops, looks: Looks) -> Floats:
@@ -132,6 +144,23 @@ def _merit(kinds: Ints, confidence: Floats) -> float:
     return float(support * max(1 - (faults + 0.25 * unopened) / number.sum(), 0.1))
 
 
+def _whole(crops: Crops, shape: tuple[int, int]) -> bool:
+    """Whether the cells are whole tiles. Half tiles take turns, so each is more like the next but one than the next."""
+    small = thumbnails(crops).reshape(*shape, 16 * 16, 3)
+    small = small - small.mean(2, keepdims=True)
+    for tiles in (small, small.swapaxes(0, 1)):
+        if len(tiles) >= 4:
+            beside, beyond = (np.median(np.abs(tiles[step:] - tiles[:-step]).mean((2, 3))) for step in (1, 2))
+            if beside > 3 * beyond + 1.5 and not _chequered(tiles):
+                return False
+    return True
+
+
+def _chequered(tiles: Floats) -> bool:
+    """Whether each tile is like the one diagonally beside it."""
+    return bool(np.median(np.abs(tiles[1:, 1:] - tiles[:-1, :-1]).mean((2, 3))) < 1.5)
+
+
 def _fresh_merit(
     kinds: Ints, scores: Scores, looks: Looks, survey: Survey, lattice: Lattice, field: Field | None
 ) -> float:
@@ -152,4 +181,4 @@ def _fresh_merit(
     squarish = max(lattice.pitch) < (2 if raised > 0.95 else 1.3) * min(lattice.pitch)
     if raised < 0.3 or backdrop or not squarish or (field.inside(worth) > 0).mean() < 0.6:
         return 0.0
-    return merit / (1 + 4 * beyond / kinds.size)
+    return merit / (1 + 4 * beyond / kinds.size) * (min(lattice.pitch) / max(lattice.pitch)) ** 2

@@ -18,11 +18,11 @@ from ...pictures import Picture
 from .scoring import NOT_A_CELL
 from .tiles.canvas import pick
 from .tiles.clutter import clutter, miscut
-from .tiles.sets import board_picture, tile_set
+from .tiles.sets import board_picture, outlined, tile_set
 from .tiles.styles import FAMILIES, Random
 
 
-STYLES = 1100
+STYLES = 1400
 VARIANTS = 50  # of each label in each captured skin
 Sample = tuple[Picture, str]
 
@@ -42,12 +42,13 @@ def fit(datasets: Path, seed: int, left_out: Collection[str] = ()) -> Model:
         samples += _captured(random, datasets / folder, left_out)
     crops, labels = zip(*samples, strict=True)
     weights = Weights(colour=0.7, glyph=1.2, edges=0.8, detail=0.7, rim=0.8)
-    return Model.fit(np.array(crops), labels, weights=weights, dimensions=128, whiten=0.5, C=10, gamma=1.0)
+    return Model.fit(np.array(crops), labels, weights=weights, dimensions=144, whiten=0.5, C=10, gamma=1.0)
 
 
 def _drawn(random: Random, tiles: dict[str, Picture], fonts: Sequence[str]) -> Iterator[Sample]:
     """Each tile as a screenshot would show it: among neighbours, at some size, spoiled, and cut a little off."""
     labels = random.permutation([*tiles, "flag"]).reshape(4, 4)
+    tiles = {label: outlined(random, tile) if random.random() < 0.1 else tile for label, tile in tiles.items()}
     pitch = float(np.exp(random.uniform(np.log(11), np.log(56))))
     picture = recoloured(board_picture(tiles, np.pad(labels, 1, "wrap").tolist(), (pitch, pitch)), random, 0.6)
     if random.random() < 0.3:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ....pictures import Floats
-from .canvas import Colour, X, Y, disc, pick, polygon, stroke
+from .canvas import Colour, X, Y, blurred, disc, pick, polygon, stroke
 
 Icon = list[tuple[Floats, Colour]]
 
@@ -15,7 +15,7 @@ def flag(random: np.random.Generator, cloth: Colour, pole: Colour, *, classic: b
     uniform = random.uniform
     way = -1 if classic or random.random() < 0.3 else 1
     base = "steps" if classic else pick(random, ("none", "none", "steps", "bar", "mound"))
-    x = 0.5 - way * (uniform(0, 0.1) if base == "steps" else uniform(0.12, 0.32))
+    x = 0.5 - way * (uniform(0, 0.2 - 0.1 * classic) if base == "steps" else uniform(0.12, 0.32))
     tip, depth = x + way * (uniform(0.4, 0.5) if base == "steps" else uniform(0.5, 0.7)), uniform(0.42, 0.62)
     lean = 0 if classic or random.random() < 0.75 else uniform(-0.18, 0.18)
     near, wave = x - way * 0.04, uniform(0.04, 0.1)
@@ -43,7 +43,9 @@ def mine(random: np.random.Generator, colour: Colour, *, classic: bool) -> Icon:
     """A mine that fills the tile: a spiked ball, a star, a bomb with a fuse, or a plain ball."""
     uniform = random.uniform
     kind = (
-        "spikes" if classic else pick(random, ("spikes", "spikes", "spikes", "star", "star", "bomb", "ball", "petals"))
+        "spikes"
+        if classic
+        else pick(random, ("spikes", "spikes", "spikes", "star", "star", "bomb", "ball", "petals", "crater"))
     )
     radius, count = (uniform(0.33, 0.38), 8) if classic else (uniform(0.27, 0.42), pick(random, (6, 8, 8, 8, 10, 12)))
     angles = np.arange(count) * 2 * np.pi / count + (0 if classic else pick(random, (0, 0, np.pi / count, 0.3)))
@@ -56,13 +58,19 @@ def mine(random: np.random.Generator, colour: Colour, *, classic: bool) -> Icon:
         )
     elif kind == "star":
         body = burst(random, count, radius * uniform(0.6, 1))
+    elif kind == "crater":
+        body = body + burst(random, count, 0.25)
     elif kind == "petals":
         body = body + sum(disc(*(0.5 + 0.37 * ray), uniform(0.09, 0.13)) for ray in rays)
     elif kind == "bomb":
         fuse = 0.5 + 0.55 * np.array([np.sin(turn := uniform(-0.9, 0.9)), -np.cos(turn)])
         body = disc(0.5, 0.6, 0.38) + stroke((0.5, 0.6), fuse, 0.06) + stroke((0.5, 0.6), 0.15 + 0.7 * fuse, 0.2)
     layers: Icon = [(body, colour)]
-    if classic or random.random() < 0.3:
+    if kind == "crater":
+        glint = uniform(0, 200, 3)
+        for x, y in uniform(0.32, 0.68, (5, 2)):
+            layers.append((blurred(disc(x, y, uniform(0.05, 0.15)), 0.03) * uniform(0.3, 1), glint))
+    elif classic or random.random() < 0.3:
         layers.append((disc(0.39, 0.39, uniform(0.06, 0.1)), 255))
     elif random.random() < 0.45:
         glow = np.exp(-((X - uniform(0.35, 0.5)) ** 2 + (Y - uniform(0.35, 0.5)) ** 2) / uniform(0.01, 0.06))
@@ -77,5 +85,5 @@ def burst(random: np.random.Generator, points: int, inner: float) -> Floats:
 
 
 def cross(random: np.random.Generator, colour: Colour) -> Icon:
-    width = random.uniform(0.08, 0.22)
-    return [(stroke((0.06, 0.06), (0.94, 0.94), width) + stroke((0.94, 0.06), (0.06, 0.94), width), colour)]
+    width, x = random.uniform(0.05, 0.22), pick(random, (0.06, 0.06, random.uniform(0.06, 0.28)))
+    return [(stroke((x, 0.06), (1 - x, 0.94), width) + stroke((1 - x, 0.06), (x, 0.94), width), colour)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....pictures import Floats, Picture
 from . import digits, icons
-from .canvas import SIZE, Colour, blurred, mix, paint, pick, pixelated, placed, rgb, rounded
+from .canvas import SIZE, Colour, X, Y, blurred, mix, paint, pick, pixelated, placed, rgb, rounded
 from .styles import Random, Style, lightness
 
 RED = rgb(0xF01010)
@@ -40,7 +40,16 @@ def tile_set(random: Random, style: Style, fonts: Sequence[str]) -> dict[str, Pi
         ground = paint(style.opened, rounded(0.05) * 0.4, random.uniform(60, 255, 3)) if tinted else style.opened
         tiles[str(number)] = lettered(ground, str(number), ink)
     tiles |= _icon_tiles(random, style)
-    return {label: np.clip(tile, 0, 255).astype(np.uint8) for label, tile in tiles.items()}
+    light = 1 + pick(random, (0, 0, 0, 0.15)) * (random.normal() * (X - 0.5) + random.normal() * (Y - 0.5))[..., None]
+    return {label: np.clip(tile * light, 0, 255).astype(np.uint8) for label, tile in tiles.items()}
+
+
+def outlined(random: Random, tile: Picture) -> Picture:
+    """A tile with a line along one or more of its sides: a focus ring, the board's frame, or the rim of a region."""
+    sides = [side for side in (X, Y, 1 - X, 1 - Y) if random.random() < 0.4] or [pick(random, (X, Y, 1 - X, 1 - Y))]
+    depth, outer = np.min(sides, 0), pick(random, (0, 0, 0, random.uniform(0, 0.1)))
+    line = (depth >= outer) & (depth < outer + random.uniform(0.03, 0.09))
+    return paint(tile.astype(np.float32), line, pick(random, (30, random.uniform(0, 255, 3)))).astype(np.uint8)
 
 
 def _legible(ink: Colour, tile: Floats) -> Colour:
@@ -62,7 +71,10 @@ def _icon_tiles(random: Random, style: Style) -> dict[str, Floats]:
     mined = style.opened if style.mined is None else style.mined
     reddish = RED + random.normal(0, 18, 3)
     cloth = _legible(pick(random, (reddish,) * 7 + (30, 240, random.uniform(0, 255, 3))), flagged)
-    pole = _legible(0 if style.classic else pick(random, (cloth, cloth, 0, 60, 235)), flagged)
+    dark = lightness(flagged) < 125
+    pole = _legible((255 * dark) if style.classic else pick(random, (cloth, cloth, 0, 60, 235, 255 * dark)), flagged)
+    if style.classic and dark and random.random() < 0.25:  # greyed out, as after a game
+        cloth = mix(flagged[SIZE // 2, SIZE // 2], 128, 0.5)
     flag, flag_size = (
         icons.flag(random, cloth, pole, classic=style.classic),
         np.clip(style.height * random.uniform(0.9, 1.3), 0.36, 0.76),
@@ -70,7 +82,10 @@ def _icon_tiles(random: Random, style: Style) -> dict[str, Floats]:
     if style.classic:
         flag_size = random.uniform(0.56, 0.68)
     darker = mined[SIZE // 2, SIZE // 2] * 0.55
-    iron = _legible(0 if style.classic else pick(random, (0, 0, 30, 55, 245, darker)), mined)
+    iron = _legible(
+        255 * (lightness(mined) < 70) if style.classic else pick(random, (0, 0, 30, 55, 245, darker, rgb(0xF0B020))),
+        mined,
+    )
     mine, mine_size = (
         icons.mine(random, iron, classic=style.classic),
         np.clip(style.height * random.uniform(1.1, 1.5), 0.45, 0.9),

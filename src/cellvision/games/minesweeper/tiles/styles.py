@@ -79,6 +79,8 @@ def bevelled(random: Random) -> Style:
     face = _any(random, 50, 235)
     ground = pick(random, (face, face * random.uniform(0.6, 0.95), face * 0.8, _any(random), mix(face, 255, 0.4)))
     light, shade = mix(face, 255, random.uniform(0.2, 1)), face * random.uniform(0.2, 0.75)
+    if lightness(face) < 120 and random.random() < 0.3:  # a dark theme made by inverting a light one
+        light, shade, ground = shade, light, face * random.uniform(0, 0.6)
     hidden = _bevelled(face, light, shade, random.uniform(0.04, 0.17))
     line = mix(ground, pick(random, (0, 0, 128)), random.uniform(0.15, 0.7))
     if random.random() < 0.35:
@@ -95,11 +97,15 @@ def glossy(random: Random) -> Style:
     hidden = mix(
         hidden, _bevelled(face, mix(face, 255, 0.7), face * 0.55, random.uniform(0.1, 0.18)), random.uniform(0.3, 0.7)
     )
+    swoosh = np.abs(Y - random.uniform(0.8, 1.1) + random.uniform(0.3, 0.8) * X) < random.uniform(0.05, 0.3)
+    hidden = paint(hidden, blurred(swoosh * rounded(0.15), 0.025) * random.uniform(0, 0.3), 255)
     ground = mix(_near(random, 0xAAB8DC), _near(random, 0xE4ECFA), random.random())
     opened = paint(
         plain(ground), np.exp(-np.minimum(X, Y) / random.uniform(0.05, 0.12)) * random.uniform(0.3, 1), ground * 0.5
     )
-    seam, line = 1 - rounded(random.uniform(0.02, 0.055), 0.08), _near(random, 0x1C2440)
+    if random.random() < 0.6:
+        opened = paint(plain(mix(ground, 255, 0.3)), rounded(0.08) * (X + Y) * random.uniform(0.1, 0.3), ground * 0.75)
+    seam, line = 1 - rounded(random.uniform(0.005, 0.055), 0.08), _near(random, 0x1C2440)
     inks = [
         _near(random, code) for code in (0x4050BE, 0x1E6A04, 0xAA0508, 0x020284, 0x7C0102, 0x087C7E, 0xAA0508, 0xAA0508)
     ]
