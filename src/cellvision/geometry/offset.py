@@ -99,6 +99,8 @@ def clusters(rings: Floats) -> list[Proposal]:
             rows, members = _grown(rings, seed, _first_guess(rings, seed, beside, aslant), linked, waiting)
             waiting[members] = False
             weight = float((rings[members, 3] ** 3).sum()) * math.sqrt(rows.pitch)
+            if len(members) > 2 and not aslant[np.ix_(members, members)].any():
+                weight *= 2 / len(members)  # a single row is more often part of a square grid
             proposals.append(Proposal(rows, rings[members, :2], weight))
     return sorted(proposals, key=lambda proposal: -proposal.weight)
 

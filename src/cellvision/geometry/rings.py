@@ -16,6 +16,7 @@ import numpy as np
 from ..pictures import Floats, Picture
 
 FAINT = 10.0  # an edge between colours this many levels apart counts half
+_MOST_SAMPLED = 32000  # the most rows that OpenCV resamples at once
 OCTAVE = (7.0, 8.3, 9.9, 11.8)  # the radii tried at each halving of the picture
 
 
@@ -68,7 +69,21 @@ def rings_of(edges: Edges, radii: Sequence[float], least: float) -> Floats:
     dx = summit(best[ys, xs - 1], best[ys, xs], best[ys, xs + 1])
     dy = summit(best[ys - 1, xs], best[ys, xs], best[ys + 1, xs])
     sizes = np.asarray(radii)[np.array([each[ys, xs] for each in maps]).argmax(axis=0)]
-    return np.column_stack([2 * (xs + dx) + 1, 2 * (ys + dy) + 1, sizes, best[ys, xs]])
+    rings = np.column_stack([2 * (xs + dx) + 1, 2 * (ys + dy) + 1, sizes, best[ys, xs]])
+    for radius in np.unique(sizes):
+        some = np.flatnonzero(sizes == radius)[:_MOST_SAMPLED]
+        rings[some, 3] *= _curved(cos, sin, rings[some, :2] / 2, radius / 2)
+    return rings[rings[:, 3] >= 0.8 * least]
+
+
+def _curved(cos: Floats, sin: Floats, centres: Floats, radius: float) -> Floats:
+    """1 where a ring's edges turn evenly, and less for a square, whose sides face its centre only at their middles."""
+    radians = np.arange(16) * np.pi / 8
+    x, y = (around(plane, centres, np.array([radius]), radians)[:, 0] for plane in (cos, sin))
+    turned = (x + 1j * y) * np.exp(-2j * radians)
+    squareness = np.abs((turned.imag * np.exp(4j * radians)).mean(axis=1)) / (np.abs(turned).mean(axis=1) + 1e-6)
+    curved: Floats = np.clip(1.15 - 1.6 * squareness, 0, 1)
+    return curved
 
 
 def summit(before: Floats, peak: Floats, after: Floats) -> Floats:

@@ -34,6 +34,7 @@ class Physics:
     drop_in: int | None = None
     error: float = 0.5  # degrees by which a shot may leave off its aim
     limit: float = 80.0  # degrees either side of straight up
+    measured: bool = False  # whether `reach` is only an estimate
 
     def checked(self) -> Physics:
         if self.reach is not None and not (isinstance(self.reach, Real) and REACHES[0] <= self.reach <= REACHES[1]):
@@ -55,7 +56,7 @@ class Shot:
 
 def best_shot(position: Position, physics: Physics) -> Shot:
     angles = flight.angles(physics.limit, STEP)
-    doubts = (0.0,) if physics.reach else (0.0, -REACH_DOUBT, REACH_DOUBT)
+    doubts = (0.0,) if physics.reach and not physics.measured else (0.0, -REACH_DOUBT, REACH_DOUBT)
     flights = [landings(position, (physics.reach or USUAL_REACH) + doubt, physics.limit) for doubt in doubts]
     slots, lengths, bounces = map(np.array, zip(*flights, strict=True))
     worth = _worth(position, np.unique(slots), physics)

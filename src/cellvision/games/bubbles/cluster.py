@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.offset import SNUG, OffsetRows, Place, Proposal, clusters, touching
+from ...geometry.offset import OffsetRows, Place, Proposal, clusters, touching
 from ...pictures import Floats, Ints, Picture
 from .palette import Palette
 from .sprites import SAME_COLOUR, resembles, sprites_of
@@ -14,6 +14,7 @@ from .view import PITCH, View
 
 MARGINS = 20, 8, 34  # the pitches to look beside, above and below a proposal: the field may be nearly empty
 LEAST_RIM = 0.55  # of a game's usual bubble
+LEAST_TRUENESS = 0.46
 # Shares of the usual rim. A clear rim is a bubble. A faint one is, if it looks like a clear one inside.
 CLEAR, FAINT = 0.74, 0.35
 FITTED = 48  # the most bubbles that the lattice is fitted to
@@ -48,33 +49,45 @@ class Cluster:
 
 def cluster_of(picture: Picture, proposal: Proposal, known: Palette) -> tuple[Cluster, list[Place]] | None:
     """The bubbles on a proposal's lattice, and those of them that touch the proposal's own."""
-    pitch, (beside, above, below) = proposal.rows.pitch, MARGINS
-    corner = proposal.points.min(axis=0) - (beside * pitch, above * pitch)
-    width, height = proposal.points.max(axis=0) + (beside * pitch, below * pitch) - corner
-    view = View.of(picture, (corner[0], corner[1], width, height), pitch)
-    points = view.inside(proposal.points[:FITTED])
-    for leeway in (4, 1):
-        radius = view.radius(points, most=0.53 if len(points) > 1 else 0.6)
+    seeds = _sharpened(picture, proposal)
+    if seeds is None:
+        return None
+    view = _view_around(picture, replace(seeds, points=proposal.points), MARGINS)
+    rows, points = view.inward(seeds.rows), view.inside(seeds.points)
+    for last in (False, False, True):  # each fit reaches bubbles that lay too far out for the one before
+        radius = view.radius(points)
+        usual = max(float(np.quantile(view.rims(points, radius), 0.6)), LEAST_RIM)
+        places = rows.within(radius / 2, radius / 2, view.width - radius / 2, view.height - radius / 2)
+        cluster = Cluster.among(places, view, rows, radius, usual, known)
+        own, sets = {(row, half) for row, half in rows.nearest(points)[0].tolist()}, touching(cluster.rims)
+        main = next((each for each in sets if own.intersection(each)), [])
+        if last or not main:
+            break
+        rows, points = _refitted(cluster, [place for each in sets if _level(each, main) for place in each])
+    return (cluster, main) if main else None
+
+
+def _view_around(picture: Picture, proposal: Proposal, margins: tuple[int, int, int]) -> View:
+    beside, above, below = np.multiply(margins, proposal.rows.pitch)
+    corner = proposal.points.min(axis=0) - (beside, above)
+    width, height = proposal.points.max(axis=0) + np.array([beside, below]) - corner
+    return View.of(picture, (corner[0], corner[1], width, height), proposal.rows.pitch)
+
+
+def _sharpened(picture: Picture, proposal: Proposal) -> Proposal | None:
+    """The proposal with its members centred on their rims, and without those that have none."""
+    proposal = replace(proposal, points=proposal.points[:FITTED])
+    view = _view_around(picture, proposal, (1, 1, 1))
+    points = view.inside(proposal.points)
+    most = 0.505 if len(points) > 1 else 0.62
+    for leeway in (3, 2, 1):
+        radius = view.radius(points, most)
         points = view.centred(points, radius, leeway)
     rims = view.rims(points, radius)
-    usual = float(np.quantile(rims, 0.6))
-    if usual < LEAST_RIM:
+    if (usual := np.quantile(rims, 0.6)) < LEAST_RIM or view.trueness(points, radius) < LEAST_TRUENESS:
         return None
-    sizes = np.full(len(points), radius if len(points) == 1 else PITCH / SNUG)
-    seeds = clusters(np.column_stack([points, sizes, rims])[rims >= CLEAR * usual])[0]
-    rows = seeds.rows
-    for last in (False, False, True):  # each fit reaches bubbles that lay too far out for the one before
-        edge = 0.5 * radius
-        places = rows.within(edge, edge, view.width - edge, view.height - edge)
-        cluster = Cluster.among(places, view, rows, radius, usual, known)
-        own = {(row, half) for row, half in rows.nearest(seeds.points)[0].tolist()}
-        sets = touching(cluster.rims)
-        main = next((each for each in sets if own.intersection(each)), None)
-        if main is None:
-            return None
-        if not last:
-            rows = _refitted(cluster, [place for each in sets if each is main or _level(each, main) for place in each])
-    return cluster, main or []
+    sizes = np.full(len(points), max(radius, 0.4 * PITCH * (len(points) > 1)) / view.scale[0])
+    return clusters(np.column_stack([view.outside(points), sizes, rims])[rims >= CLEAR * usual])[0]
 
 
 def _drawn_slots(centres: Floats, sprites: Floats, clear: Ints) -> Ints:
@@ -91,10 +104,10 @@ def _level(some: list[Place], others: list[Place]) -> bool:
     return min(some)[0] == min(others)[0]
 
 
-def _refitted(cluster: Cluster, places: list[Place]) -> OffsetRows:
+def _refitted(cluster: Cluster, places: list[Place]) -> tuple[OffsetRows, Floats]:
     chosen = np.array(sorted(places)[:: -(-len(places) // FITTED)])
     points = cluster.view.centred(cluster.rows.centres(chosen), cluster.radius, 2)
     rows = cluster.rows.fitted(chosen, points)
     strays = np.hypot(*(rows.centres(chosen) - points).T)
     kept = strays <= 2 * np.median(strays) + 0.3
-    return rows.fitted(chosen[kept], points[kept])
+    return rows.fitted(chosen[kept], points[kept]), points[kept]

@@ -14,11 +14,10 @@ import numpy as np
 from ...classify.looks import varied
 from ...pictures import SIDE, Crops, Floats, Ints
 from .notation import COLOURS, EMPTY
-from .sprites import MOSTLY, colour_gaps, differences, grouped, shares, sprites_of
+from .sprites import COLOURLESS, MOSTLY, colour_gaps, differences, grouped, shares, sprites_of
 
 KNOWN_COLOUR = 14.0  # a mean colour this near to a sample's is that sample's
 SAMPLES = 4  # kept of each kind
-COLOURLESS = 16.0  # the chroma below which a bubble is white, grey or black
 # What a dimmed screen or a night light does to blue, green and red, and the reverse.
 _TINTS = [
     (light * 0.6**warmth, light * 0.82**warmth, light)

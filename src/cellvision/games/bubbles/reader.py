@@ -19,6 +19,7 @@ from .notation import EMPTY
 from .palette import Palette
 from .scene import Expected, Scene, scenes
 from .shooter import colour_at
+from .sprites import ENDGAME
 from .tracking import Memory, follow, remembered
 
 POSSIBLE = 0.35  # the least plausibility of a field that is returned
@@ -74,12 +75,13 @@ def _board_of(scene: Scene, picture: Picture, hints: Hints, earlier: Memory | No
     rows, (x, y, _) = memory.rows, memory.shooter.tolist()
     left, top = rows.x - rows.pitch / 2, rows.y - rows.pitch / 2
     height = max(y - MUZZLE * rows.pitch - top, (len(grid) - 1) * rows.rise + rows.pitch)
+    left, top, width, height = np.round([left, top, (memory.halves + 1) * rows.pitch / 2, height], 2).tolist()
     return Board(
         "bubbles",
         [[named[place][0] if place in held else EMPTY for place in row] for row in grid],
         [[named[place][1] if place in held else blank[place] for place in row] for row in grid],
         [[(a, b) for a, b in cluster.view.outside(cluster.centres(row)).tolist()] for row in grid],
-        (float(left), float(top), float((memory.halves + 1) * rows.pitch / 2), float(height)),
+        (left, top, width, height),
         pitch=round(float(rows.pitch), 3),
         shooter={"centre": [round(x, 2), round(y, 2)], **shooter},
         crops=crops,
@@ -94,7 +96,8 @@ def _named(
     names, confidence, palette = scene.palette.name(crops)
     for index, place in enumerate(places):
         name = names[index]
-        if name not in scene.palette.names and names.count(name) == 1 and scene.cluster.rims[place] < WHOLE:
+        odd = name not in scene.palette.names and names.count(name) == 1 and len(places) >= ENDGAME
+        if odd and scene.cluster.rims[place] < WHOLE:
             names[index], confidence[index], palette = UNKNOWN, 0.0, palette.without(name)
     if places and hints.skin is not None and (hints.classifier is not None or hints.skin.kind == "svm"):
         naming = hints.skin.model.name(crops, hints.classifier)

@@ -9,15 +9,16 @@ import numpy as np
 
 from ...board import Box
 from ...geometry.offset import STEPS, OffsetRows, Place, Proposal, propose, touching
-from ...pictures import Picture
+from ...pictures import Floats, Picture
 from . import walls
-from .cluster import Cluster, cluster_of
+from .cluster import CLEAR, Cluster, cluster_of
 from .palette import Palette
 from .shooter import Spot, Spots
 from .view import PITCH
 
 TRIED = 8  # the most proposals looked into
 CONVINCING = 0.9
+ROUND = 0.42, 0.58  # the trueness from which round things begin to count as bubbles, and count in full
 LEAST_DEPTH = 3.5  # rows from the top row to the shooter
 
 
@@ -97,33 +98,37 @@ def _scene_of(cluster: Cluster, main: list[Place], expected: Expected) -> Scene:
     top, view = min(main)[0], cluster.view
     lines = walls.upright_lines(cluster, top) if expected.box is None else walls.sides_of(expected.box, view)
     level = [each for each in touching(cluster.rims) if any(row == top for row, _ in each)]
-    places = [
-        place for each in level if walls.unwalled(cluster, lines, main, each) for place in each if place[0] >= top
-    ]
+    joined = [each for each in level if each == main or walls.unwalled(cluster, lines, main, each)]
+    places = [place for each in joined for place in each if place[0] >= top]
     centres = cluster.centres(places)
     crops = view.crops(centres, 2 * cluster.radius)
     known = expected.palette.tinted_like(crops)
     names, _, palette = known.name(crops)
-    spots = Spots.below(
-        cluster.rows.y + (top + LEAST_DEPTH) * cluster.rows.rise, view, cluster.radius, palette, centres
-    )
+    spots = Spots.below(centres[:, 1].min() + LEAST_DEPTH * cluster.rows.rise, view, cluster.radius, palette, centres)
     span = walls.span_of(cluster, places, lines, spots, expected.halves)
     cluster = replace(cluster, rows=span.rows)
     loaded, armed = spots.loaded(sum(span.edges) / 2)
     following = spots.following(loaded, span.edges) if loaded else None
+    # Many bubbles in offset rows are proof enough. A few need a shooter, walls and a ceiling, and nothing loose.
     frame = (2 * span.walls + walls.ceiling(cluster, top, span.edges)) / 3
+    strays = spots.strays(span.edges, loaded.y - PITCH if loaded else view.height)
+    setting = min(1.3 * armed, 1) * (0.15 + 0.7 * frame) * 0.75**strays * min(0.4 + 0.2 * len(places), 1)
     familiar = sum(name in known.names for name in names) / len(names)
-    plausibility = _plausibility(cluster, places, len(set(names)), frame, armed, familiar)
+    doubt = (1 - 0.85 * _pattern(places, len(set(names)))) * (1 - setting) * (1 - 0.3 * familiar)
+    plausibility = (1 - doubt) * _offset_and_round(cluster, centres)
     return Scene(cluster, places, top, span.left, span.right, loaded, following, known, plausibility)
 
 
-def _plausibility(
-    cluster: Cluster, places: list[Place], kinds: int, frame: float, armed: float, familiar: float
-) -> float:
-    """Many bubbles in offset rows are proof enough. A few need walls, a ceiling and a shooter."""
+def _offset_and_round(cluster: Cluster, centres: Floats) -> float:
+    """1 for bubbles, and less for square tiles, or for gems that have others straight above or below them."""
+    view, pitch = cluster.view, cluster.rows.pitch
+    others = [view.rims(centres + np.array([0, down * pitch]), cluster.radius) for down in (-1.08, -1, 1, 1.08)]
+    stacked = np.mean(np.max(others, axis=0) > CLEAR * cluster.usual)
+    return float(np.interp(view.trueness(centres, cluster.radius), ROUND, (0, 1)) * (1 - stacked) ** 2)
+
+
+def _pattern(places: list[Place], kinds: int) -> float:
+    """How much these bubbles alone look like a game, 0 to 1: they touch across rows, and come in a few kinds."""
     held = set(places)
     contacts = sum((row + down, half + across) in held for row, half in places for down, across in STEPS[4:])
-    pattern = (1 - math.exp(-contacts / 12)) * (0.5 if kinds == 1 or kinds > max(12, len(places) / 2) else 1)
-    setting = min(1.3 * armed, 1) * (0.25 + 0.6 * frame)
-    doubt = (1 - 0.85 * pattern) * (1 - setting) * (1 - 0.3 * familiar)
-    return (1 - doubt) * min(cluster.usual / 0.78, 1) ** 2
+    return (1 - math.exp(-contacts / 12)) * (0.3 if kinds == 1 or kinds > max(12, len(places) / 2) else 1)

@@ -15,9 +15,14 @@ SAME_COLOUR = 8.0  # mean colours this near, directly or through others, are one
 SAME_PIXEL = 11.0
 MOSTLY = 0.66  # a bubble with this share of another's pixels is that bubble, under a sparkle or an aiming line
 SAME_MARK = 6.0  # the difference within which two bubbles are one drawing
+FINE_MARK, BOLD_MARK = 8.5, 18.0  # and from which they are two: among greys, and among colours
+COLOURLESS = 16.0  # the chroma below which a bubble is white, grey or black
+ENDGAME = 12  # bubbles
 
 _SIDE = 14
-_INSIDE = np.hypot(*(np.mgrid[:_SIDE, :_SIDE] + 0.5) / _SIDE - 0.5) < 0.4
+_FAR = np.hypot(*(np.mgrid[:_SIDE, :_SIDE] + 0.5) / _SIDE - 0.5)
+_INSIDE = _FAR < 0.4
+_RINGS = (_FAR[_INSIDE] * 10).astype(int)
 
 
 def sprites_of(crops: Crops, gains: tuple[float, float, float] = (1, 1, 1)) -> Floats:
@@ -30,8 +35,12 @@ def sprites_of(crops: Crops, gains: tuple[float, float, float] = (1, 1, 1)) -> F
 
 
 def colour_gaps(some: Floats, others: Floats) -> Floats:
-    """The distance between mean colours, for each pair. A spinning pattern does not change it."""
-    gaps: Floats = np.linalg.norm(some.mean(axis=1)[:, None] - others.mean(axis=1), axis=2)
+    """The distance between mean colours, for each pair. Hue counts most, as a spinning pattern leaves it alone."""
+    a, b = some.mean(axis=1)[:, None], others.mean(axis=1)
+    first, second = np.hypot(a[..., 1], a[..., 2]), np.hypot(b[..., 1], b[..., 2])
+    hue = np.maximum(((a - b)[..., 1:] ** 2).sum(axis=2) - (first - second) ** 2, 0)
+    chroma = (first - second) / (1 + 0.035 * np.minimum(first, second))
+    gaps: Floats = np.sqrt((0.8 * (a - b)[..., 0]) ** 2 + chroma**2 + hue)
     return gaps
 
 
@@ -49,6 +58,25 @@ def shares(some: Floats, others: Floats) -> Floats:
     return agreeing
 
 
+def unspun(sprites: Floats) -> Floats:
+    """The sprites with each ring's pixels sorted, so that turning one changes nothing."""
+    return np.concatenate([np.sort(sprites[:, ring == _RINGS], axis=1) for ring in np.unique(_RINGS)], axis=1)
+
+
+def likeness(some: Floats, others: Floats) -> Floats:
+    """From 0 to 1 for each pair, where the first may be half hidden by a launcher, paler under its glass, or turned."""
+    seen, known = (stack[..., 1] + 1j * stack[..., 2] for stack in (some, others))
+    ratio = seen[:, None] / (known + 1e-3)
+    hued = np.exp(-((np.angle(ratio) / 0.28) ** 2)) * (np.abs(ratio) > 0.2) * (np.abs(ratio) < 1.3)
+    hues = (hued * np.abs(known)).sum(axis=2) / (np.abs(known).sum(axis=1) + 8 * known.shape[1])
+    turned = np.exp(-((differences(unspun(some), unspun(others)) / 16) ** 2))
+    # Highlights and glass are white, so a colourful bubble shares many pixels with a white one.
+    colourful = np.median(np.abs(seen[:, : seen.shape[1] * 3 // 5]), axis=1)[:, None] > 1.2 * COLOURLESS
+    pale = np.where(colourful & (np.abs(known.mean(axis=1)) < 0.6 * COLOURLESS), 0.5, 1)
+    alike: Floats = np.maximum.reduce([pale * shares(some, others), 0.8 * hues, 0.8 * turned])
+    return alike
+
+
 def resembles(some: Floats, others: Floats) -> Ints:
     """Whether each of `some` is nearer to one of `others` than a flat patch of that one's colour would be."""
     contrast = np.sqrt(others.var(axis=1).sum(axis=1))
@@ -62,10 +90,13 @@ def grouped(sprites: Floats) -> tuple[Ints, Floats]:
     limits = np.full(len(sprites), np.inf)
     colours = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
     few = len(colours) < 3  # no game has so few colours unless it tells them by shape, or is nearly won
-    splits = [(members, split) for members in colours if (split := _by_marks(sprites[members], few))]
-    if few or 2 * len(splits) <= sum(len(members) > 3 for members in colours):  # otherwise they are animated
-        for members, (marks, limit) in splits:
-            kinds[members], limits[members] = kinds.max() + 1 + marks, limit
+    varying = [differences(sprites[each], sprites[each]).mean() > SAME_MARK for each in colours if len(each) > 1]
+    if few or 2 * sum(varying) <= len(varying):  # otherwise they are animated
+        for members in colours:
+            own = sprites[members]
+            bold = FINE_MARK if few and np.hypot(*own.mean(axis=(0, 1))[1:]) < COLOURLESS else BOLD_MARK
+            if split := _by_marks(own, bold, few) if len(sprites) >= ENDGAME else _by_rings(own, bold):
+                kinds[members], limits[members] = kinds.max() + 1 + split[0], split[1]
     return np.unique(kinds, return_inverse=True)[1], limits
 
 
@@ -91,7 +122,13 @@ def _absorbed(sprites: Floats, kinds: Ints) -> Ints:
     return kinds
 
 
-def _by_marks(sprites: Floats, few: bool) -> tuple[Ints, float] | None:
+def _by_rings(sprites: Floats, bold: float) -> tuple[Ints, float] | None:
+    """Split a few bubbles of one colour. They are too few to repeat a drawing, so only what no spin explains counts."""
+    marks = _chained((differences(unspun(sprites), unspun(sprites)) < 0.8 * bold) | (shares(sprites, sprites) > 0.85))
+    return (marks, 0.7 * float(differences(sprites, sprites)[marks[:, None] != marks].min())) if marks.any() else None
+
+
+def _by_marks(sprites: Floats, bold: float, few: bool) -> tuple[Ints, float] | None:
     """Split one colour, if nearly all its bubbles repeat a few clearly different drawings."""
     gaps = differences(sprites, sprites)
     marks = _chained(gaps < SAME_MARK)
@@ -101,7 +138,7 @@ def _by_marks(sprites: Floats, few: bool) -> tuple[Ints, float] | None:
         return None
     apart = np.column_stack([gaps[:, marks == mark].mean(axis=1) for mark in common])
     own, other = np.sort(apart, axis=1)[np.isin(marks, common), :2].T
-    if other.min() < max(1.4 * SAME_MARK, 2.5 * np.median(own)):
+    if other.min() < max(bold, 2.5 * np.median(own)):
         return None
     limit = 0.7 * float(other.min())
     strangers = few & (apart.min(axis=1) > limit) & (shares(sprites, sprites[np.isin(marks, common)][:60]).max(1) < 0.9)

@@ -53,6 +53,9 @@ def remembered(scene: Scene, picture: Picture, palette: Palette, earlier: Memory
         spot and np.r_[view.outside((spot.x, spot.y)), spot.radius] for spot in (scene.loaded or guess, scene.following)
     )
     assert shooter is not None
+    middle = rows.x + (scene.right - scene.left) * rows.pitch / 4
+    if abs(shooter[0] - middle) < 0.1 * rows.pitch:  # the rows measure the middle better than a half-hidden rim
+        shooter[0] = middle
     sizes = scene.cluster.radius, scene.cluster.usual
     halves, armed = scene.right - scene.left + 1, scene.loaded is not None
     memory = Memory(rows, halves, rows.y, *sizes, shooter, following, palette, scene.plausibility, armed)

@@ -18,7 +18,10 @@ PITCH = 28.0  # pixels of a view from one bubble to the next
 # A bubble's rim is judged where it faces the six gaps between its neighbours. Where it faces a neighbour, a hole
 # has a rim too, and two flat bubbles of one colour have none.
 _GAPS = np.radians((np.arange(30, 360, 60)[:, None] + (-9, 0, 9)).ravel())
+_ALL_ROUND = np.arange(24) * np.pi / 12
+_HALVES = (np.cos(_ALL_ROUND[:, None] - _ALL_ROUND) > -0.01) / 13
 _FAINT = 5.0
+_EDGE_WIDTH = 1.0  # how far beyond an edge it still shows at half its strength
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,31 +77,41 @@ class View:
 
     def rims(self, centres: Floats, radius: float) -> Floats:
         """How much of a bubble's rim there is about each centre, from about 0 to 1."""
-        rims: Floats = self.facing(centres, radius + np.array([-0.7, 0, 0.7])).max(axis=1).mean(axis=1)
+        facing = self.facing(centres, radius + np.array([-0.7, 0, 0.7])).max(axis=1)
+        xs, ys = centres[:, :1] + radius * np.cos(_GAPS), centres[:, 1:] + radius * np.sin(_GAPS)
+        shown = (xs > 1.5) & (ys > 1.5) & (xs < self.width - 1.5) & (ys < self.height - 1.5)
+        rims: Floats = (facing * shown).sum(axis=1) / np.maximum(shown.sum(axis=1), 0.7 * len(_GAPS))
         return rims
+
+    def trueness(self, centres: Floats, radius: float) -> float:
+        """How truly round these bubbles usually are, 0 to 1. Square tiles have half a rim, but little of this."""
+        true = self.facing(centres, radius + np.array([-0.7, 0, 0.7])).max(axis=1).clip(0) ** 3
+        return float(np.quantile(true.mean(axis=1), 0.6))
+
+    def arcs(self, centres: Floats, radius: float) -> tuple[Floats, Floats]:
+        """How true a circle the rim is, 0 to 1: all round, and in its best half, which a launcher may leave visible."""
+        true = self.facing(centres, radius + np.array([-0.6, 0.6]), _ALL_ROUND).max(axis=1).clip(0) ** 3
+        return true.mean(axis=1), (true @ _HALVES).max(axis=1)
 
     def centred(self, centres: Floats, radius: float, leeway: int = 3) -> Floats:
         """Move each centre by up to `leeway` pixels, to where the rim about it is clearest."""
         side = 2 * leeway + 3
         nudges = np.mgrid[:side, :side][::-1].reshape(2, -1).T - leeway - 1
         tried = (centres[:, None] + nudges).reshape(-1, 2)
-        sharp = sum(self.facing(tried, np.array([radius]), faint=faint).mean(axis=(1, 2)) for faint in (_FAINT, 40))
-        scores, each = np.reshape(sharp, (-1, side, side)), np.arange(len(centres))
+        facing = self.facing(tried, radius + np.array([-1.3, -0.2, 0.9]), faint=20)  # an outline has two edges
+        scores, each = (facing.clip(0) ** 2).mean(axis=(1, 2)).reshape(-1, side, side), np.arange(len(centres))
         ys, xs = np.add(np.divmod(scores[:, 1:-1, 1:-1].reshape(len(centres), -1).argmax(axis=1), side - 2), 1)
         dx = summit(scores[each, ys, xs - 1], scores[each, ys, xs], scores[each, ys, xs + 1])
         dy = summit(scores[each, ys - 1, xs], scores[each, ys, xs], scores[each, ys + 1, xs])
         moved: Floats = centres + np.column_stack([xs + dx, ys + dy]) - leeway - 1
         return moved
 
-    def radius(self, centres: Floats, most: float = 0.53) -> float:
-        """The radius of the bubbles at these centres: that of the outermost clear ring, up to `most` pitches."""
-        radii = np.arange(0.28 * PITCH, most * PITCH + 1, 0.5)
-        profile = self.facing(centres, radii, faint=40).mean(axis=(0, 2))
-        inner = profile[1:-1]
-        peaks = np.flatnonzero((inner >= profile[:-2]) & (inner >= profile[2:]) & (inner >= 0.5 * inner.max())) + 1
-        if not len(peaks):
-            return float(radii[1 + inner.argmax()])
-        return float(radii[peaks[-1]] + 0.5 * summit(*profile[peaks[-1] - 1 : peaks[-1] + 2]))
+    def radius(self, centres: Floats, most: float = 0.505) -> float:
+        """The radius of the bubbles at these centres, up to `most` pitches: where their outermost clear ring ends."""
+        radii = np.arange(0.28 * PITCH, most * PITCH + 2, 0.25)
+        profile = self.facing(centres, radii, faint=25).mean(axis=(0, 2))
+        last = np.flatnonzero(profile >= min(0.5 * profile.max(), profile.max()))[-1]
+        return float(min(radii[last] - _EDGE_WIDTH, most * PITCH))
 
     def crops(self, centres: Floats, sides: Floats | float) -> Crops:
         steps = np.reshape(sides, (-1, 1)) * ((np.arange(SIDE) + 0.5) / SIDE - 0.5)

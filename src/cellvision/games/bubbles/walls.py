@@ -11,15 +11,16 @@ import numpy as np
 
 from ...board import Box
 from ...geometry.offset import OffsetRows, Place
-from ...pictures import Floats
+from ...pictures import Floats, Ints, Picture
 from .cluster import Cluster
 from .shooter import Spots
 from .view import PITCH, View
 
 DEPTH = 8  # the rows down which a wall is followed
+ROUGH = 0.55  # a change of colour counts this much of a drawn line
 FARTHEST = 60  # half-columns from the last bubble to a wall
 _OFFSETS = np.linspace(-0.14, 0.34, 17)  # where a wall may stand, in pitches beyond the last bubble's edge
-_SNUGNESS = 0.65 + 0.35 * np.exp(-(((_OFFSETS - 0.03) / 0.1) ** 2))  # most stand right against it
+_SNUGNESS = 0.55 + 0.45 * np.exp(-(((_OFFSETS - 0.03) / 0.12) ** 2))  # most stand right against it
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,24 @@ def upright_lines(cluster: Cluster, top: int) -> Floats:
     cos, _, energy = (plane[band] for plane in cluster.view.edges)
     share = (cos > 0.7 * energy + 60).mean(axis=0)
     strength = np.sqrt(np.median(np.maximum(cos, 0), axis=0))
-    crest = strength >= cv2.dilate(strength[None], np.ones((1, 3), np.uint8))[0]
-    lines: Floats = np.clip((share - 0.5) / 0.3, 0, 1) * crest
+    lines: Floats = np.clip((share - 0.5) / 0.3, 0, 1) * _crests(strength)
+    lines = np.maximum(
+        lines, ROUGH * _steps(cluster.view.picture[start : start + int(1.5 * DEPTH * cluster.rows.rise)])
+    )
     lines[[0, -1]] = 0.7  # the picture may be cropped to the field
     return lines
+
+
+def _crests(values: Floats) -> Ints:
+    return values >= cv2.dilate(values[None], np.ones((1, 3), np.uint8))[0]
+
+
+def _steps(band: Picture) -> Floats:
+    """Where the usual colour of a column of pixels changes, as at a ragged wall: 0 to 1."""
+    usual = np.pad(np.median(band[::3], axis=0), ((4, 4), (0, 0)), mode="edge")
+    change = np.linalg.norm(usual[8:] - usual[:-8], axis=1)
+    steps: Floats = np.clip((change - 60) / 80, 0, 1) * _crests(np.convolve(change, np.hanning(9), "same"))
+    return steps
 
 
 def sides_of(box: Box, view: View) -> Floats:
@@ -79,7 +94,7 @@ def span_of(cluster: Cluster, places: list[Place], lines: Floats, spots: Spots, 
     best = None
     for rows, doubt in _stretches(cluster.rows, low, high):
         (left, drawn_left), (right, drawn_right) = (
-            _side(rows, lines, last, way, sum(half == last for _, half in places), filled)
+            _side(rows, lines, last, way, sum(abs(half - last) <= 1 for _, half in places), filled)
             for last, way in ((low, -1), (high, 1))
         )
         outs = np.arange(FARTHEST)
@@ -103,7 +118,7 @@ def _filled(places: list[Place], low: int, high: int) -> bool:
 
 def _stretches(rows: OffsetRows, low: int, high: int) -> Iterator[tuple[OffsetRows, float]]:
     """The lattice at each pitch that the bubbles leave possible, and the doubt in it. A few bubbles say little."""
-    leeway = 0.08 if high == low else 0.06 / (high - low)
+    leeway = 0.08 if high == low else min(0.12 / (high - low), 0.06)
     for step in range(-int(leeway / 0.01), int(leeway / 0.01) + 1):
         pitch = rows.pitch * (1 + 0.01 * step)
         x = rows.x + (low + high) * (rows.pitch - pitch) / 4
@@ -116,8 +131,10 @@ def _side(rows: OffsetRows, lines: Floats, last: int, way: int, flush: int, fill
     edges = rows.x + (last + way * (outs + 1)) * rows.pitch / 2
     xs = np.floor(edges[:, None] + way * _OFFSETS * rows.pitch).astype(int)
     inside = (xs >= 0) & (xs < len(lines))
-    drawn = (lines[xs.clip(0, len(lines) - 1)] * inside * _SNUGNESS).max(axis=1)
-    passed = np.r_[0, np.maximum.accumulate(drawn)[:-1]]
-    scores = drawn - 0.8 * passed - 0.015 * outs - 9 * (~inside.any(axis=1) & (outs > 0))
-    scores[0] += min(0.25 * (flush - 1), 0.6) + 0.6 * filled
-    return scores, drawn
+    met = lines[xs.clip(0, len(lines) - 1)] * inside * _SNUGNESS
+    drawn = met.max(axis=1)
+    # A line just inside a wall is its shadow. One farther in is a wall itself, and the field cannot go on behind it.
+    passed = np.maximum(np.r_[0, met[:-1, _OFFSETS < 0.15].max(axis=1)], np.r_[0, 0, np.maximum.accumulate(drawn)[:-2]])
+    scores = drawn - 1.5 * passed - 0.015 * outs - 9 * (~inside.any(axis=1) & (outs > 0))
+    scores[0] += min(0.15 * (flush - 1), 0.6) + 0.6 * filled
+    return scores, (drawn - passed).clip(0) * np.where(inside.all(axis=1), 1, 0.5)
