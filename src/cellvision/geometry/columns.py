@@ -25,8 +25,10 @@ _STRONG = 24  # grey levels; stronger edges count no more, so faint outlines hav
 _LEAST_COMB = 5.0  # grey levels a tooth, on average
 _TRIES = 3  # proposals at each scale
 _STEPS = (0.16, 0.32)  # the offset between stacked cards, in pitches
-_LEAST_RHYTHM = 0.2
-_LEAST_LIKENESS = 0.2
+_LEAST_RHYTHM = 0.2  # how alike the edges a step apart must be, from 0 to 1; low, since columns may be short
+_LEAST_LIKENESS = 0.2  # the share of the gaps' edges that they must have in common
+_MOST_CLUTTER = 0.2  # in the gaps, as a share of the contrast of a card's side
+_MOST_INSIDE = 0.4  # likewise, for upright lines that the cards have in common
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def fit_columns(grey: Picture, guess: Columns) -> Columns | None:
     """Measure the columns near a guess, or return None if they hold no stacked cards."""
     spaced = _fit_pitch(grey, guess)
     stacked = spaced and _fit_down(grey, spaced)
-    return stacked and _fit_gaps(grey, stacked)
+    centred = stacked and _fit_gaps(grey, stacked)
+    return centred if centred and _stand_apart(grey, centred) else None
 
 
 def _scaled(columns: Columns, factor: float) -> Columns:
@@ -150,6 +153,19 @@ def _fit_gaps(grey: Picture, guess: Columns) -> Columns:
     notch = np.roll(np.maximum(0.7 * np.median(shared) - shared, 0), UNIT // 2)[UNIT // 4 : -UNIT // 4]
     shift = np.average(np.arange(len(notch)) + 0.5 - UNIT // 4, weights=notch + 1e-6)
     return replace(guess, left=guess.left + float(shift) * guess.pitch / UNIT)
+
+
+def _stand_apart(grey: Picture, columns: Columns) -> bool:
+    """Whether plain table shows all along the gaps, as it does not between bubbles or orbs, and no line runs down the
+    middle of the cards, as it does in a finer grid."""
+    sheet = columns.sheet(grey, -0.25, 1.25)
+    bands = sheet.reshape(-1, _BAND, columns.count, UNIT).mean(axis=1)
+    gaps = (bands[:, 1:, 0] + bands[:, :-1, -1]) / 2
+    clutter = np.median(np.abs(gaps - np.median(gaps)))
+    low, high = np.quantile(bands[..., 2:] - bands[..., :-2], (0.3, 0.7), axis=(0, 1))
+    lines = np.maximum(low, -high)
+    side = max(lines[: UNIT // 8].max(), lines[-UNIT // 8 :].max())
+    return bool(clutter < _MOST_CLUTTER * side and lines[UNIT // 5 : -UNIT // 5].max() < _MOST_INSIDE * side)
 
 
 def level_edges(sheet: Floats) -> Floats:

@@ -16,6 +16,7 @@ from .columns import UNIT, Columns, level_edges, sampled
 _ABOVE = 0.25  # pitches of table kept above the cards
 _HEIGHTS = (1.15, 1.6)  # of a card, in pitches
 _SIDE = UNIT // 8  # how far from the middle of a gap a card's side may lie
+_CLOSE = 4.0  # evidence by which a height may trail the best and still be tried
 _PRESENT = 0.4  # of a typical edge's strength
 
 
@@ -42,8 +43,13 @@ class Outlines:
         tops, sides = tops.cumsum(axis=1), sides.cumsum(axis=1)
         heights = range(round(_HEIGHTS[0] * UNIT / self._step), round(_HEIGHTS[1] * UNIT / self._step) + 1)
         tables = [0.6 * tops + 1.4 * sides[:, height - 1 : height - 1 + self.longest] for height in heights]
-        tables.sort(key=lambda table: -float(table.max(axis=1).sum()))
-        return [table - table[:, :1] for table in [*tables, 2 * tops]]
+        totals = np.array([table.max(axis=1).sum() for table in tables])
+        likely = [tables[index] for index in np.argsort(-totals) if totals[index] >= totals.max() - _CLOSE]
+        return [table - table[:, :1] for table in [*likely, 2 * tops]]
+
+    def outlined(self) -> Floats:
+        """Whether each column has sides at all, however faint, as a card or the mark of an empty place has."""
+        return np.asarray(self._sides()[:, 1:4].mean(axis=1) > -0.8)
 
     def refined(self, counts: Ints) -> Columns:
         """The columns, with the step measured again on the edges of just these cards."""

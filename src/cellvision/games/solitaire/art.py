@@ -60,7 +60,7 @@ class Style:
     red: Colour = (48, 48, 214)
     black: Colour = (28, 16, 16)
     font: str = BUILT_IN
-    weight: int = 4  # thickens the typeface
+    weight: int = 2  # thickens the typeface
     digit: tuple[float, float] = (11.5, 14.0)  # width and height
     suit: float = 17.0
     suit_drop: float = 1.0  # how much lower a suit sits than a number

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...board import Board, Box, Cell, Point
 from ...geometry.columns import Columns
-from .rules import COLUMNS, FREE, FREE_CELL, Place
+from .rules import COLUMNS, FREE, FREE_CELL, LONGEST, Place
 
 PITCH = 134.0
 STEP = 30.0
@@ -32,8 +34,9 @@ def from_box(box: Box) -> Columns:
 
 def of(board: Board) -> Columns:
     """The columns of a board that has a place in a picture."""
-    assert board.box is not None
-    return board._memory or from_box(board.box)
+    assert board.box is not None and board.centres is not None
+    columns, longest = from_box(board.box), max(board.centres, key=len)
+    return replace(columns, step=(longest[-1][1] - longest[0][1]) / (len(longest) - 1)) if len(longest) > 1 else columns
 
 
 def cell_of(place: Place, depth: int) -> Cell:
@@ -59,6 +62,13 @@ def card_box(columns: Columns, cell: Cell) -> Box:
 def grip(columns: Columns, cell: Cell) -> Point:
     """The middle of the strip of a card that always shows."""
     return on_card(columns, cell, WIDTH / 2, STEP / 2)
+
+
+def surroundings(columns: Columns) -> tuple[slice, slice]:
+    """The rows and columns of a picture that hold all that can change on the table."""
+    left, top = point(columns, -PITCH / 4, FREE_CORNER[1])
+    right, bottom = on_card(columns, (COLUMNS - 1, LONGEST), PITCH, HEIGHT)
+    return slice(max(int(top), 0), max(int(bottom), 0)), slice(max(int(left), 0), max(int(right), 0))
 
 
 def extent(columns: Columns, longest: int) -> Box:

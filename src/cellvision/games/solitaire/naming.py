@@ -13,7 +13,8 @@ from ...classify.model import STRANGE, Naming
 from ...pictures import Floats, Ints
 from .rules import CARDS, DECK, FACES
 
-CLEAR = 0.995  # a card with this score is named as seen, even if the deck then has one too many
+LEAST_KNOWN = 0.4  # share of the face-up cards that must be told for the table to count as read
+_CLEAR = 0.995  # a card with this score is named as seen, even if the deck then has one too many
 _FLOOR = 1e-4  # no score rules a card out, or one blot could turn a whole chain of cards
 _LEAST_MARGIN = 3.0  # log odds of the best deck against the best in which this card is another
 _LEAST_SCORE = 0.02  # the deck may choose among close readings, never one that the card does not resemble
@@ -26,6 +27,7 @@ _FORBIDDEN = 1e3
 class Named:
     labels: list[str]
     confidence: list[float]
+    clarity: float  # the classifier's own mean confidence, before the deck had its say
 
     @property
     def share(self) -> float:
@@ -40,20 +42,23 @@ def name_deck(naming: Naming, collapsed: int) -> Named:
         if label in CARDS:
             scores[:, CARDS.index(label)] = naming.scores[:, column]
     seen = (scores.sum(axis=1) > 0.5) & (naming.distance <= STRANGE)
+    clarity = float((naming.confidence * seen).mean())
+    if seen.mean() < LEAST_KNOWN:
+        return Named([UNKNOWN] * len(seen), [0.0] * len(seen), clarity)
     guesses, best = scores.argmax(axis=1), scores.max(axis=1)
     decks = _decks(collapsed)
     if seen.all() and best.min() >= 0.9 and any(np.array_equal(np.sort(guesses), deck) for deck in decks):
-        return Named([CARDS[guess] for guess in guesses], naming.confidence.tolist())
+        return Named([CARDS[guess] for guess in guesses], naming.confidence.tolist(), clarity)
     chosen, margins = _assigned(np.where(seen[:, None], -np.log(scores + _FLOOR), 0), decks)
     sure = seen & (margins >= _LEAST_MARGIN) & (scores[np.arange(len(scores)), chosen] >= _LEAST_SCORE)
-    clear = seen & (best >= CLEAR) & (naming.distance <= _NEAR)
+    clear = seen & (best >= _CLEAR) & (naming.distance <= _NEAR)
     if (chosen == guesses)[seen].sum() < _LEAST_AGREEMENT * seen.sum():
         sure[:] = clear[:] = False
     final = np.where(clear, guesses, chosen)
     odds = np.where(clear, best, 1 / (1 + np.exp(-margins)))
     confidence = np.where(sure | clear, odds, np.minimum(naming.confidence * seen, 0.5))
     labels = [CARDS[card] if keep else UNKNOWN for card, keep in zip(final, sure | clear, strict=True)]
-    return Named(labels, confidence.tolist())
+    return Named(labels, confidence.tolist(), clarity)
 
 
 def _decks(collapsed: int) -> list[Ints]:

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from ... import pens
 from ...board import UNKNOWN, Board, Cell, Point
+from ...errors import ImpossibleBoard
 from ...geometry.columns import Columns
 from ...pictures import Picture
 from ...plan import Move, Plan
 from . import layout
 from .art import draw_table
+from .deck import completed
 from .layout import HEIGHT, STEP, WIDTH
 from .rules import COLUMNS, DONE, FREE, FREE_CELL, Position, is_red
 
@@ -33,8 +35,7 @@ def paint(canvas: Picture, board: Board, plan: Plan | None) -> None:
     if board.free is not None:
         _label(canvas, columns, FREE_CELL, board.free)
     if plan is not None:
-        moves = [move for move in plan.moves if move.get("action") == "move"]  # a user's solver may also click
-        _paint_plan(canvas, columns, Position.of(board), replace(plan, moves=moves))
+        _paint_plan(canvas, columns, plan)
 
 
 def _label(canvas: Picture, columns: Columns, cell: Cell, card: str) -> None:
@@ -47,20 +48,27 @@ def _label(canvas: Picture, columns: Columns, cell: Cell, card: str) -> None:
         pens.tag(canvas, card, layout.on_card(columns, cell, WIDTH - 30, STEP / 2), 13 * unit, colour)
 
 
-def _paint_plan(canvas: Picture, columns: Columns, position: Position, plan: Plan) -> None:
+def _paint_plan(canvas: Picture, columns: Columns, plan: Plan) -> None:
     unit = layout.unit(columns)
     for column in range(COLUMNS):
         heading = layout.on_card(columns, (column, 0), WIDTH / 2, -13)
         pens.tag(canvas, str(column + 1), heading, 11 * unit, pens.LATTICE)
-    _paint_list(canvas, columns, plan)
-    for number, move in enumerate(plan.moves[:_ARROWS], 1):
+    steps = list(_position(plan.board).along(plan.moves))
+    _paint_list(canvas, columns, replace(plan, moves=[move for _, move in steps]))
+    for number, (position, move) in enumerate(steps[:_ARROWS], 1):
         depth = len(position.pile(move["from"])) - move["count"]
         start = layout.on_card(columns, layout.cell_of(move["from"], depth), 0.4 * WIDTH, STEP / 2)
         last = max(len(position.pile(move["to"])) - 1, 0)
         end = layout.on_card(columns, layout.cell_of(move["to"], last), WIDTH / 2, HEIGHT * (number + 1) / 5)
         pens.arrow(canvas, _sagging(start, end), pens.MOVE, (6 if number == 1 else 3) * unit)
         pens.tag(canvas, str(number), start, 15 * unit, pens.MOVE)
-        position = position.after(move)
+
+
+def _position(board: Board) -> Position:
+    try:
+        return completed(board)[0]
+    except ImpossibleBoard:
+        return Position.of(board)
 
 
 def _sagging(start: Point, end: Point) -> list[Point]:

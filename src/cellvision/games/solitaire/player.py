@@ -9,7 +9,7 @@ from ...plan import Move, Plan, Status
 from ..player import BasePlayer, Outcome, Program, Setup, Table
 from . import layout
 from .deck import named
-from .rules import COLUMNS, FREE, FREE_CELL, Position
+from .rules import FREE_CELL, Position
 from .solver import verdict
 
 TRAVEL = 0.1  # seconds that a card takes to its place
@@ -29,6 +29,8 @@ class Player(BasePlayer):
         self._columns: Columns | None = None
         self._solution: Plan | None = None
         self._next: dict[Position, int] = {}  # the number of the move to make in each position on the way
+        self._expected: Position | None = None  # after the drags made since the agent last looked
+        self._astray = False
         self._winning = False  # whether the last drag, if it arrived, won the game
         self._dealing_since: float | None = None
 
@@ -36,7 +38,7 @@ class Player(BasePlayer):
         self._solution, self._next, self._winning = None, {}, False
 
     def doubt(self, board: Board, waited: float) -> str | None:
-        self._columns = layout.of(board)
+        self._columns, self._expected, self._astray = layout.of(board), None, False
         unsure = board.unsure + [FREE_CELL] * (board.free == UNKNOWN)
         return f"cannot tell {named(unsure)}" if unsure else None
 
@@ -56,27 +58,36 @@ class Player(BasePlayer):
         """The next move of the solution, which is searched for afresh only if the table has left its path."""
         position, self._dealing_since, self._winning = _position(board), None, False
         if self._solution is None or position not in self._next:
-            self._solution, self._next = super().plan(board), {}
-            ahead = position
-            for number, move in enumerate(self._solution.moves):
-                self._next[ahead], ahead = number, ahead.after(move)
+            self._solution = super().plan(board)
+            self._next = {ahead: number for number, (ahead, _) in enumerate(position.along(self._solution.moves))}
         rest = self._solution.moves[self._next.get(position, 0) :]
         # A deal that cannot be won is abandoned, not lost.
         return Plan(board, rest[:1], self.ended(board), self._solution.details | {"moves_left": len(rest)})
 
     def perform(self, move: Move, board: Board) -> None:
         if move.get("action") != "move":
-            return super().perform(move, board)
-        position, columns = _position(board), layout.of(board)
-        places = (*range(COLUMNS), FREE)
-        named_well = move.get("from") in places and move.get("to") in places and isinstance(move.get("count"), int)
-        if not (named_well and position.allows(move)):
-            raise BadInput(f'the move {move} is against the rules: "from" and "to" are 0 to 8 or "free"')
+            super().perform(move, board)
+        elif self._expected is None:
+            self._drag(move, _position(board), layout.of(board))
+        elif self._on_course():  # a user's solver may give many moves at once
+            self._drag(move, self._expected, layout.of(board))
+
+    def _drag(self, move: Move, position: Position, columns: Columns) -> None:
+        if not position.allows(move):
+            raise BadInput(f'the rules do not allow {move}: give "from" and "to" as 0 to 8 or "free", and a "count"')
         taken = layout.cell_of(move["from"], len(position.pile(move["from"])) - move["count"])
         landing = layout.cell_of(move["to"], len(position.pile(move["to"])))
         self.table.drag([layout.grip(columns, taken), layout.grip(columns, landing)], TRAVEL, REST)
-        self._winning = position.after(move).won
-        return None
+        self._expected = position.after(move)
+        self._winning = self._expected.won
+
+    def _on_course(self) -> bool:
+        """Whether the last drag arrived. Once one is lost, the rest of its plan is left out."""
+        deadline = self.table.now() + self.reaction
+        while not self._astray and not ((seen := self.table.look()) and _position(seen) == self._expected):
+            self._astray = self.table.now() > deadline
+            self.table.wait(self.still)
+        return not self._astray
 
     def worked(self, plan: Plan, after: Board) -> bool:
         return not plan.moves or _position(plan.board).after(plan.moves[0]) == _position(after)

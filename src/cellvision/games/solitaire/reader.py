@@ -2,44 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
 
-from ...board import UNKNOWN, Board, Cell, Point
-from ...classify.model import Model, Naming, shipped_model
+from ...board import Board
+from ...classify.model import Naming, shipped_model
 from ...errors import BadInput, BoardNotFound
 from ...geometry.columns import SMALLEST_PITCH, Columns, find_columns, fit_columns
-from ...pictures import Picture
+from ...pictures import Crops, Picture
 from ..protocol import Hints, Lesson
 from . import layout
-from .corners import cut_indices, index_place, whitened
+from .corners import Corners, find_corners, whitened
 from .deck import where
-from .naming import CLEAR, Named, name_deck
+from .naming import LEAST_KNOWN, Named, name_deck
 from .rules import CARDS, COLUMNS, DONE, FREE_CELL
 from .tableau import Miscount, Tableau, survey
 
-_LEAST_KNOWN = 0.4  # share of the face-up cards that must be told for the table to count as read
-_ENOUGH_KNOWN = 0.9  # and for the search to end there
-_FREE_SHIFTS = (0.0, -3.0, 3.0)  # units by which the free cell may lie off its usual place, each way
+_ENOUGH_KNOWN = 0.9  # share of the face-up cards that must be told for the search to end
+_CLEAR_ENOUGH = 0.95  # confidence from which the free cell is taken as it is
+_NUDGE = 1.3  # units
+
+
+@dataclass(frozen=True)
+class _Memory:
+    """What `like` needs: copies, since the caller may change both the picture and the board."""
+
+    pixels: Picture
+    corners: Corners
+    named: Named
 
 
 def read(picture: Picture, hints: Hints) -> Board:
+    if hints.like is not None and hints.box is None:
+        memory: _Memory = hints.like._memory
+        if np.array_equal(memory.pixels, picture[layout.surroundings(memory.corners.tableau.columns)]):
+            return _board(memory)
     readings = []
     for tableau in _tableaus(picture, hints):
-        place = index_place(picture, tableau)
-        readings.append((tableau, place, named := _named(picture, tableau, place, hints)))
-        if named.share >= _ENOUGH_KNOWN:
+        readings.append(_reading(picture, tableau, hints))
+        if readings[-1][1].share >= _ENOUGH_KNOWN:
             break
-    tableau, place, named = max(readings, key=lambda reading: reading[2].share)
-    if named.share < _LEAST_KNOWN:
+    corners, named = max(readings, key=lambda reading: reading[1].share)
+    if named.share < LEAST_KNOWN:
         raise BoardNotFound(
-            "there is a solitaire table, but its cards cannot be told: use a sharper picture, or `cellvision teach`"
+            "the cards of what may be a solitaire table cannot be told: use a sharper picture, or `cellvision teach`"
         )
-    return _board(picture, tableau, place, named)
+    return _board(_Memory(picture[layout.surroundings(corners.tableau.columns)].copy(), corners, named))
 
 
 def plausibility(board: Board) -> float:
@@ -49,8 +61,8 @@ def plausibility(board: Board) -> float:
 
 def lesson(picture: Picture, board: Board, hints: Hints) -> Lesson:
     tableau = next(_tableaus(picture, hints))
-    for column, (cards, count) in enumerate(zip(board.cells, tableau.counts, strict=False)):
-        if len(face_up := [card for card in cards if card != DONE]) != count:
+    for column, (given, count) in enumerate(zip(board.cells, tableau.counts, strict=False)):
+        if len(face_up := [card for card in given if card != DONE]) != count:
             raise BadInput(
                 f"column {column + 1} has {len(face_up)} cards in the labels and {count} in the picture: "
                 "give a line for each column, from its buried card to its free one"
@@ -59,7 +71,7 @@ def lesson(picture: Picture, board: Board, hints: Hints) -> Lesson:
         raise BadInput(f"the labels put {board.free} in the free cell, and the picture shows no card there")
     labels = {cell: board.free if cell == FREE_CELL else board.cells[cell[0]][cell[1]] for cell in tableau.cells}
     cards = {cell: label for cell, label in labels.items() if label in CARDS}
-    crops = cut_indices(picture, tableau.columns, list(cards), index_place(picture, tableau))
+    crops = find_corners(picture, tableau).of(cards)
     return Lesson(crops, [str(card) for card in cards.values()], list(map(where, cards)))
 
 
@@ -86,7 +98,7 @@ def _tableaus(picture: Picture, hints: Hints) -> Iterator[Tableau]:
 
 
 def _candidates(grey: Picture, hints: Hints) -> Iterator[Columns]:
-    if hints.like is not None and (again := fit_columns(grey, hints.like._memory)):
+    if hints.like is not None and (again := fit_columns(grey, hints.like._memory.corners.tableau.columns)):
         yield again
     if hints.box is None:
         yield from find_columns(grey, COLUMNS)
@@ -95,45 +107,57 @@ def _candidates(grey: Picture, hints: Hints) -> Iterator[Columns]:
         yield fit_columns(grey, given) or given
 
 
-def _named(picture: Picture, tableau: Tableau, place: Point, hints: Hints) -> Named:
+def _reading(picture: Picture, tableau: Tableau, hints: Hints) -> tuple[Corners, Named]:
+    """If any card is in doubt, all are cut again a little to each side, and the clearest cut is kept."""
+    corners = find_corners(picture, tableau)
+    readings = [(corners, _named(picture, corners, hints))]
+    if readings[0][1].share < 1:
+        for dx, dy in ((_NUDGE, 0), (-_NUDGE, 0), (0, _NUDGE), (0, -_NUDGE)):
+            nudged = find_corners(picture, tableau, (corners.place[0] + dx, corners.place[1] + dy))
+            readings.append((nudged, _named(picture, nudged, hints)))
+    return max(readings, key=lambda reading: reading[1].clarity)
+
+
+def _named(picture: Picture, corners: Corners, hints: Hints) -> Named:
     """A skin is asked first. The shipped model stands in where the skin leaves more cards unknown."""
 
-    def by(model: Model, whiten: bool) -> Named:
-        def name(cells: list[Cell], at: Point) -> Naming:
-            crops = cut_indices(picture, tableau.columns, cells, at)
-            own = model.name(whitened(crops, tableau.paper) if whiten else crops)
-            if hints.classifier is None:
-                return own
-            return replace(model.name(crops, hints.classifier), distance=own.distance)
-
-        naming = name(tableau.cells, place)
-        if FREE_CELL in tableau.cells and naming.confidence[-1] < CLEAR:
-            tries = [name([FREE_CELL], (place[0] + x, place[1] + y)) for x, y in product(_FREE_SHIFTS, repeat=2)]
-            nearest = min(tries, key=lambda each: each.distance[0] if each.guesses[0] in CARDS else np.inf)
-            if nearest.classes == naming.classes:
-                naming.scores[-1], naming.distance[-1] = nearest.scores[0], nearest.distance[0]
-        return name_deck(naming, len(tableau.piles))
+    def shipped(crops: Crops) -> Naming:
+        model = shipped_model("solitaire")
+        own = model.name(whitened(crops, corners.tableau.paper))
+        return own if hints.classifier is None else replace(model.name(crops, hints.classifier), distance=own.distance)
 
     if hints.skin is None:
-        return by(shipped_model("solitaire"), whiten=True)
-    taught = by(hints.skin.model, whiten=False)
-    if UNKNOWN not in taught.labels or hints.classifier is not None:
+        return _named_by(shipped, picture, corners)
+    taught = _named_by(partial(hints.skin.model.name, classifier=hints.classifier), picture, corners)
+    if taught.share == 1 or hints.classifier is not None:
         return taught
-    return max(taught, by(shipped_model("solitaire"), whiten=True), key=lambda named: named.share)
+    return max(taught, _named_by(shipped, picture, corners), key=lambda named: named.share)
 
 
-def _board(picture: Picture, tableau: Tableau, place: Point, named: Named) -> Board:
-    columns = tableau.columns
+def _named_by(name: Callable[[Crops], Naming], picture: Picture, corners: Corners) -> Named:
+    """The free cell's place is only known from the layout, so a card that is unclear there is tried a little around."""
+    tableau = corners.tableau
+    naming = name(crops := corners.of(tableau.cells))
+    if FREE_CELL in tableau.cells and naming.confidence[-1] < _CLEAR_ENOUGH:
+        around = corners.around(picture, FREE_CELL)
+        tries = name(around)
+        crops[-1] = around[np.argmin(np.where(np.isin(tries.guesses, CARDS), tries.distance, np.inf))]
+        naming = name(crops)
+    return name_deck(naming, len(tableau.piles))
+
+
+def _board(memory: _Memory) -> Board:
+    tableau, named = memory.corners.tableau, memory.named
     found = dict(zip(tableau.cells, zip(named.labels, named.confidence, strict=True), strict=True))
     found |= {(column, 0): (DONE, 1.0) for column in tableau.piles}
-    places = [sorted(cell for cell in found if cell[0] == column) for column in range(COLUMNS)]
+    places = [[cell for cell in found if cell[0] == column] for column in range(COLUMNS)]
     return Board(
         "solitaire",
         [[found[cell][0] for cell in column] for column in places],
         confidence=[[found[cell][1] for cell in column] for column in places],
-        centres=[[layout.grip(columns, cell) for cell in column] for column in places],
-        box=layout.extent(columns, max(map(len, places))),
+        centres=[[layout.grip(tableau.columns, cell) for cell in column] for column in places],
+        box=layout.extent(tableau.columns, max(map(len, places))),
         free=found[FREE_CELL][0] if FREE_CELL in found else None,
-        crops=cut_indices(picture, columns, [cell for column in places for cell in column], place),
-        _memory=columns,
+        crops=memory.corners.of(cell for column in places for cell in column),
+        _memory=memory,
     )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Integral
 from typing import Literal
 
 from ...board import Board, Cell
@@ -94,12 +95,27 @@ class Position:
         return self.columns[place]
 
     def allows(self, move: Move) -> bool:
+        """Whether a move is well formed and legal."""
+        places = move.get("from"), move.get("to")
+        if not all(place == FREE or (isinstance(place, Integral) and place in range(COLUMNS)) for place in places):
+            return False
+        if not isinstance(move.get("count"), Integral):
+            return False
         source, target, count = self.pile(move["from"]), self.pile(move["to"]), move["count"]
         if move["from"] == move["to"] or not 0 < count <= len(source) or is_collapsed(source) or is_collapsed(target):
             return False
         if move["to"] == FREE:
             return count == 1 and not target
         return is_run(target[-1:] + source[-count:])
+
+    def along(self, moves: Iterable[Move]) -> Iterator[tuple[Position, Move]]:
+        """Each move with the position in which it is made, up to the first that the rules do not allow."""
+        position = self
+        for move in moves:
+            if not position.allows(move):
+                return
+            yield position, move
+            position = position.after(move)
 
     def after(self, move: Move) -> Position:
         """The position that a legal move leads to."""

@@ -32,11 +32,10 @@ def solve(board: Board, *, free_cell: bool = True) -> Plan:
 def explain(plan: Plan) -> str:
     position, deduced = completed(plan.board)
     lines = [f"By the deck, {where(cell)} is a {spoken(card)}." for cell, card in deduced.items()]
-    lines.append(verdict(plan))
-    for number, move in enumerate(plan.moves, 1):
-        lines.append(f"{number:2}. {describe(position, move)}")
-        position = position.after(move)
-    return "\n".join(lines)
+    lines += [verdict(plan)] if "solvable" in plan.details else []  # a user's solver gives no verdict
+    steps = [describe(*step) for step in position.along(plan.moves)]
+    steps += map(str, plan.moves[len(steps) :])
+    return "\n".join(lines + [f"{number:2}. {step}" for number, step in enumerate(steps, 1)])
 
 
 def verdict(plan: Plan) -> str:

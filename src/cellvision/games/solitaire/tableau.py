@@ -14,7 +14,7 @@ from ...geometry.lattice import Lattice, cut
 from ...geometry.stacks import Outlines
 from ...pictures import Floats, Picture
 from . import layout
-from .rules import COLUMNS, DECK, FREE_CELL, LONGEST, SUIT
+from .rules import COLUMNS, DECK, FACES, FREE_CELL, LONGEST, SUIT
 
 # A place's options are 0 to LONGEST face-up cards, and last a collapsed pile.
 _PILE = LONGEST + 1
@@ -59,6 +59,9 @@ def survey(picture: Picture, grey: Picture, columns: Columns) -> Tableau:
     if stacked.sum() < 3:  # the numbers alone need four columns
         raise BoardNotFound("the columns hold no stacked cards")
     first, paper = _first_cards(picture, columns, stacked)
+    for end in (0, COLUMNS - 1):  # bare table at one end means that the real columns lie further along
+        if not outlines.outlined()[end]:
+            first[end, 0] = -np.inf
     chosen = next(filter(None, (_whole_deck(_options(first, support)) for support in supports)), None)
     if chosen is None or first.max(axis=1).min() < 0:
         miscount = Miscount(int(_CARDS_IN[_options(first, supports[0]).argmax(axis=1)].sum()))
@@ -130,4 +133,5 @@ def _whole_deck(evidence: Floats) -> tuple[int, ...] | None:
                 longer.setdefault(cards + int(_CARDS_IN[option]), []).extend(grown)
         ways = {cards: sorted(found)[:2] for cards, found in longer.items()}
     (loss, chosen), (next_loss, _), *_ = ways.get(DECK.total(), []) + [(np.inf, ())] * 2
-    return chosen if loss <= _MOST_OVERRULED and next_loss - loss >= _LEAST_LEAD else None
+    possible = chosen.count(_PILE) <= len(FACES)
+    return chosen if possible and loss <= _MOST_OVERRULED and next_loss - loss >= _LEAST_LEAD else None

@@ -20,7 +20,7 @@ from .art import Style, draw_card
 from .corners import COVERED, whitened
 from .rules import CARDS
 
-EACH = 420  # corners drawn of each card
+EACH = 600  # corners drawn of each card
 _FINE = 3  # pixels to a unit while drawing
 _MARGIN, _SIZE = 8, 48  # units around the corner
 _HEAVY = ("Black", "ExtraBold", "DejaVuSans-Bold", "Sans-Bold")
@@ -32,7 +32,7 @@ Random = np.random.Generator
 def train(datasets: Path, seed: int) -> dict[str, Model]:
     crops, labels = samples(EACH, seed)
     weights = Weights(colour=1.0, glyph=0.5, edges=1.0, detail=2.0, rim=0.0)
-    return {"solitaire": Model.fit(crops, labels, weights=weights, dimensions=72, whiten=2.0)}
+    return {"solitaire": Model.fit(crops, labels, weights=weights, dimensions=80, whiten=4.0, gamma=0.8)}
 
 
 def samples(each: int, seed: int) -> tuple[Crops, list[str]]:
@@ -60,7 +60,7 @@ def _style(fonts: list[str], random: Random) -> Style:
         red=_colour(random, (45, 52, 212), 14),
         black=_colour(random, (18, 10, 10), 10),
         font=str(random.choice(choice)),
-        weight=int(random.integers(0, 3 if plain else 4)),
+        weight=int(random.integers(0, 4)),
         digit=(height * (random.uniform(0.82, 0.95) if plain else random.uniform(0.62, 0.9)), height),
         suit=random.uniform(16, 18) if plain else random.uniform(14, 19.5),
         suit_drop=random.uniform(0, 2),
@@ -92,7 +92,7 @@ def _cover(canvas: Picture, style: Style, random: Random) -> None:
         pens.fill(canvas, pens.around(tuple(middle + np.array([5 * _FINE, 0])), 30 * _FINE, 22 * _FINE), style.paper)
         return
     for layer in range(int(random.integers(1, 4))):
-        grey = int(random.choice([0, 255, random.integers(256)]))
+        grey = int(random.choice([0, 255, int(random.integers(256))]))
         colour = _colour(random, (grey, grey, grey), random.choice([3, 30, 70]))
         corners = int(random.integers(3, 6))
         angles = random.uniform(0, 7) + np.arange(corners) * 2 * np.pi / corners
@@ -108,7 +108,7 @@ def _spoiled(canvas: Picture, random: Random) -> Picture:
     """The drawing at a screen's or a recording's resolution, softened, sharpened, dithered or compressed."""
     scale = np.exp(random.uniform(*np.log((0.3, 0.5) if random.random() < 0.6 else (0.5, 1.6))))
     side = round(_SIZE * scale)
-    soft = cv2.GaussianBlur(canvas, (0, 0), _FINE / scale * random.uniform(0.25, 0.55))
+    soft = cv2.GaussianBlur(canvas, (0, 0), _FINE / scale * random.uniform(0.2, 0.5))
     picture = cv2.resize(soft, (side, side), interpolation=cv2.INTER_LINEAR)
     if random.random() < 0.35:
         amount = random.uniform(0.2, 0.9)
@@ -131,6 +131,6 @@ def _subsampled(picture: Picture) -> Picture:
 
 def _dithered(picture: Picture, random: Random) -> Picture:
     """Few colours and an ordered dither, as in a GIF."""
-    ys, xs = np.mgrid[: len(picture), : len(picture)] + random.integers(0, 4, (2, 1, 1))
+    ys, xs = np.mgrid[: picture.shape[0], : picture.shape[1]] + random.integers(0, 4, (2, 1, 1))
     levels = np.array([85, 36, 36]) * random.uniform(0.3, 1)
     return np.asarray(np.clip(np.rint(picture / levels + _BAYER[ys % 4, xs % 4, None]) * levels, 0, 255), np.uint8)
