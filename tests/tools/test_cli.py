@@ -8,9 +8,8 @@ import joblib
 import pytest
 from PIL import Image
 from screenshots import shot
-from sklearn.dummy import DummyClassifier
 
-from cellvision import Board, Skin, load_dataset
+from cellvision import Board, CellClassifier, Skin, load_dataset
 
 PICTURE, TRUTH = shot("sgt-mines")
 OTHER, OTHER_TRUTH = shot("kmines-lost")
@@ -97,9 +96,12 @@ def test_bad_files_get_one_line(cli):
 
 
 def test_a_users_model_names_the_cells(cli):
-    joblib.dump(DummyClassifier(strategy="constant", constant="flag").fit([[0]], ["flag"]), "flags.joblib")
-    [board] = lines(cli("read", PICTURE, "--game", "minesweeper", "--model", "flags.joblib", "--json"))
-    assert {label for row in board["cells"] for label in row} - {"?"} == {"flag"}
+    data = load_dataset("minesweeper")
+    data = data[data.skins == "sgt-mines"]
+    labels = ["question" if label == "flag" else label for label in data.labels]
+    joblib.dump(CellClassifier("knn").fit(data.crops, labels), "mine.joblib")
+    [board] = lines(cli("read", PICTURE, "--game", "minesweeper", "--model", "mine.joblib", "--json"))
+    assert board["cells"] == [[label.replace("flag", "question") for label in row] for row in TRUTH["cells"]]
 
 
 @pytest.mark.parametrize("name", ["board.txt", "board", "board.json", "-"])

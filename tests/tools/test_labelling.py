@@ -76,6 +76,10 @@ def visit(browser):
     assert not errors
 
 
+def wait_until_done(tab):
+    assert "close this tab" in tab.inner_text("main.done, #error:visible")
+
+
 def type_names(tab, names):
     for name in names:
         tab.keyboard.type(name)
@@ -102,6 +106,14 @@ def test_guesses_come_from_the_shipped_model(mines):
     assert [group.guess for group in mines.groups] == true_names(mines)
 
 
+def test_a_textured_board_is_grouped_by_its_guesses():
+    picture = pictures.load(PICTURE)
+    board = cellvision.read(picture, "minesweeper")
+    shades = np.random.default_rng(0).uniform(0.5, 1, (len(board.crops), 1, 1, 3))
+    board.crops = (board.crops * shades).astype(np.uint8)
+    assert len(Worksheet([Shot("shot", picture, board, False)], None).groups) == len(set(LABELS))
+
+
 def test_labels_may_be_abbreviated(mines):
     assert [mines.spell(word) for word in ("F", ".", "Wrong flag", "hid", " ")] == [
         "flag",
@@ -119,7 +131,7 @@ def test_a_new_grid_is_taught_by_keyboard_alone(visit, grid):
         tab = visit(served)
         type_names(tab, true_names(grid))
         tab.keyboard.press("Enter")  # the last name leads to the Save button
-        tab.wait_for_selector("main.done")
+        wait_until_done(tab)
         assert cellvision.read(PICTURE, skin=served.wait()).cells == TRUTH["cells"]
 
 
@@ -133,7 +145,7 @@ def test_labels_stay_text_and_survive_a_reload(visit, grid):
         assert odd in tab.inner_text("#groups li small")
         assert tab.locator("img").count() == 0
         tab.keyboard.press("Control+Enter")
-        tab.wait_for_selector("main.done")
+        wait_until_done(tab)
         assert set(served.wait().labels) == {odd, "007"}
 
 

@@ -26,7 +26,9 @@ from .skin import SUFFIX, Skin
 JOINT = "__"
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 # What some file system forbids, hides or strips in a name.
-_UNSAFE = re.compile(r'[%<>:"/\\|?*\x00-\x1f]|^[. ]|^_(?=_MACOSX)|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE)
+_UNSAFE = re.compile(
+    r'[%<>:"/\\|?*\x00-\x1f]|^[. ]|^_(?=_MACOSX)|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,7 @@ def load_dataset(source: str | os.PathLike[str], *, progress: Callable[[int, int
         names = [f"{root.stem}{JOINT}{index:04}" for index in range(len(skin.labels))]
         return Dataset(skin.crops, np.array(skin.labels), np.array(names))
     root = _root(source)
-    paths = sorted(path for path in _files(root) if _label_of(root, path) != UNKNOWN)
+    paths = [path for path in _files(root) if _label_of(root, path) != UNKNOWN]
     if not paths:
         raise BadInput(f"{root} holds no crops: it needs a folder of pictures for each label, such as flag/one.png")
     crops = np.empty((len(paths), SIDE, SIDE, 3), np.uint8)
@@ -125,10 +127,11 @@ def _root(source: str | os.PathLike[str]) -> Path:
 
 
 def _files(root: Path) -> Iterator[Path]:
-    for path in root.glob("*/**/*"):
-        hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(root).parts)
-        if path.suffix.lower() in ENDINGS and not hidden and path.is_file():
-            yield path
+    """The pictures below the label folders, in a steady order, without what file managers and archivers leave."""
+    for folder, inner, names in os.walk(root, followlinks=True):
+        inner[:] = sorted(name for name in inner if not name.startswith((".", "__MACOSX")))
+        if Path(folder) != root:
+            yield from (Path(folder, n) for n in sorted(names) if n.lower().endswith(ENDINGS) and not n.startswith("."))
 
 
 def _crop(path: Path) -> Crops:
@@ -137,12 +140,12 @@ def _crop(path: Path) -> Crops:
 
 
 def _label_of(root: Path, path: Path) -> str:
-    return unicodedata.normalize("NFC", unquote(path.relative_to(root).parts[0]))
+    return unicodedata.normalize("NFC", unquote(path.parts[len(root.parts)]))
 
 
 def _name_of(root: Path, path: Path) -> str:
     """Folders inside a label's folder count as parts of the name."""
-    return unquote(JOINT.join(path.relative_to(root).with_suffix("").parts[1:]))
+    return unquote(JOINT.join([*path.parts[len(root.parts) + 1 : -1], path.stem]))
 
 
 def _folders(labels: set[str]) -> dict[str, str]:

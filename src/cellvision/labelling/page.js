@@ -57,8 +57,14 @@ function groupRow(group) {
   }
   strip.append(...group.looks.slice(folded).map(lookButton));
   input.value = group.name;
-  input.onfocus = () => (input.select(), light(group.looks));
-  input.oninput = () => (Object.assign(group, { name: input.value, seen: true }), refresh());
+  input.onfocus = () => {
+    input.select();
+    light(group.looks);
+  };
+  input.oninput = () => {
+    Object.assign(group, { name: input.value, seen: true });
+    refresh();
+  };
   row.onkeydown = (event) => onKey(event, group, input);
   row.ondragover = (event) => event.preventDefault();
   row.ondrop = (event) => {
@@ -131,7 +137,8 @@ function onKey(event, group, input) {
 function accept(group, input) {
   const label = spell(group.name);
   if (label === null) return input.select();
-  Object.assign(group, { name: (input.value = label), seen: true });
+  input.value = label;
+  Object.assign(group, { name: label, seen: true });
   refresh();
   focusGroup(groups.indexOf(group) + 1);
 }
@@ -220,12 +227,16 @@ async function load(shot) {
 }
 
 $("save").onclick = save;
-$("save").onkeydown = (event) => event.key === "ArrowUp" && (event.preventDefault(), focusGroup(groups.length - 1));
+$("save").onkeydown = (event) => {
+  if (event.key === "ArrowUp") focusGroup(groups.length - 1);
+};
 $("cancel").onclick = async () => (await post("cancel")) && finish("Nothing was saved.");
 $("adjust").onclick = () => adjust(!view.adjusting);
 $("lattice").onsubmit = relocate;
 $("shot").onchange = () => showShot($("shot").selectedIndex);
 document.onkeydown = (event) => {
-  if ((event.ctrlKey || event.metaKey) && ["Enter", "s"].includes(event.key)) event.preventDefault(), save();
+  if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
+  event.preventDefault();
+  save();
 };
 await load(0);

@@ -17,12 +17,13 @@ from ..board import UNKNOWN, Board
 from ..classify.looks import group, thumbnails
 from ..classify.skin import Skin
 from ..errors import BadInput, BoardNotFound
-from ..pictures import Crops, Picture
+from ..pictures import Crops, Ints, Picture
 from ..reading import locate, read
 from ..teaching import SAME_LOOK, teach
 from .grouping import gather
 
 LONGEST_LABEL = 60
+MANY_GROUPS = 20  # beyond this, as on a textured board, groups with the same guess are shown as one
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Shot:
     title: str
     picture: Picture
     board: Board
-    hints: dict[str, Any]
+    hinted: bool
 
     @classmethod
     def survey(cls, title: str, picture: Picture, game: str | None, skin: Skin | None, **hints: Any) -> Shot:
@@ -45,12 +46,12 @@ class Shot:
             except BoardNotFound as error:
                 raise BoardNotFound(f"{title}: {error}") from None
             cells = [[UNKNOWN] * layout.shape[1] for _ in layout.centres]
-            board = Board(game or "grid", cells, None, layout.centres, layout.box, crops=layout.crops)
+            board = Board(game or "grid", cells, None, layout.centres, layout.box, crops=layout.crops, picture=picture)
             try:
                 games.notation(board.game).check(board)
             except BadInput:  # this game's board is more than a grid
                 raise type(refusal)(f"{title}: {refusal}") from None
-        return cls(title, picture, board, hints)
+        return cls(title, picture, board, any(hint is not None for hint in hints.values()))
 
 
 @dataclass(frozen=True)
@@ -80,15 +81,21 @@ class Worksheet:
 
     def _groups(self) -> list[Group]:
         guesses = np.array([self.shots[number].board.cells[r][c] for number, r, c in self.places])
-        group_of, small = gather(self.crops, self.counts), thumbnails(self.crops)
-        groups = []
-        for index in range(group_of.max() + 1):
-            looks = np.flatnonzero(group_of == index)
-            oddness = np.abs(small[looks] - np.average(small[looks], 0, self.counts[looks])).max(1)
-            votes = Counter(guesses[group_of[self.look_of] == index].tolist())
-            guess = max(votes, key=lambda label: (label != UNKNOWN, votes[label]))
-            groups.append(Group(looks[np.argsort(oddness)].tolist(), guess, votes.total()))
+        group_of = gather(self.crops, self.counts)
+        groups = [self._group(np.flatnonzero(group_of == index), guesses) for index in range(group_of.max() + 1)]
+        if len(groups) > MANY_GROUPS:
+            joined: dict[str | int, list[int]] = {}
+            for index, each in enumerate(groups):
+                joined.setdefault(index if each.guess == UNKNOWN else each.guess, []).extend(each.looks)
+            groups = [self._group(np.array(looks), guesses) for looks in joined.values()]
         return sorted(groups, key=lambda group: (group.guess != UNKNOWN, -group.cells))
+
+    def _group(self, looks: Ints, guesses: Ints) -> Group:
+        small = thumbnails(self.crops[looks])
+        oddness = np.abs(small - np.average(small, 0, self.counts[looks])).max(1)
+        votes = Counter(guesses[np.isin(self.look_of, looks)].tolist())
+        guess = max(votes, key=lambda label: (label != UNKNOWN, votes[label]))
+        return Group(looks[np.argsort(oddness)].tolist(), guess, votes.total())
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -129,8 +136,8 @@ class Worksheet:
         for shot in self.shots:
             cells = [[next(labels) for _ in row] for row in shot.board.cells]
             if any(label != UNKNOWN for row in cells for label in row):
-                hints: dict[str, Any] = shot.hints | {"box": shot.hints.get("box") or _visible_box(shot)}
-                skin = teach([(shot.picture, replace(shot.board, cells=cells))], self.game, skin=skin, **hints)
+                lesson = shot.picture, replace(shot.board, cells=cells)
+                skin = teach([lesson], self.game, skin=skin, box=shot.board.box if shot.hinted else None)
         if skin is None or skin is self.skin:
             raise BadInput("no cell has a name yet: name at least one group")
         return skin
@@ -139,12 +146,3 @@ class Worksheet:
 def _cell_crops(board: Board) -> Crops:
     assert board.crops is not None
     return board.crops[: sum(map(len, board.cells))]
-
-
-def _visible_box(shot: Shot) -> tuple[float, ...] | None:
-    """The box that the person saw and accepted, so that the lesson finds the same cells."""
-    if shot.board.box is None:
-        return None
-    x, y, width, height = shot.board.box
-    left, top = max(x, 0), max(y, 0)
-    return left, top, min(x + width, shot.picture.shape[1]) - left, min(y + height, shot.picture.shape[0]) - top
