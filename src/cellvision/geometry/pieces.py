@@ -15,11 +15,12 @@ from ..pictures import Floats, Picture
 from .lattice import Lattice
 from .repeats import Seed, edges, seeds
 
-FEWEST = 4  # rows, and columns
+FEWEST, MOST = 4, 20  # rows, and columns
 _SIDE = 20
 _MOST_ROUNDS, _MARGIN = 12, 2
 _UNLIKE, _TWIN = 0.6, 0.8  # correlations between two cells
 _TYPICAL = 0.25  # the correlation of a piece's edges with the mean of all
+_MOST_STRETCH = 1.3  # of a cell's longer side to its shorter
 _FAINT = 0.15  # a cell with less than this share of the usual contrast is blank
 _STRANGER = 0.25  # a row belongs to the board if more than this share of its cells do
 
@@ -30,8 +31,11 @@ def propose(picture: Picture) -> Iterator[Lattice]:
     for seed in seeds(picture):
         if any(_explains(lattice, seed) for lattice in found) or (lattice := _grow(seed)) is None:
             continue
+        if max(lattice.shape) < MOST:
+            lattice = _with_falling(seed.octave, lattice)
         found.append(Lattice(lattice.xs * seed.scale, lattice.ys * seed.scale))
-        yield found[-1]
+        if max(lattice.shape) <= MOST:
+            yield found[-1]
 
 
 def _explains(lattice: Lattice, seed: Seed) -> bool:
@@ -53,12 +57,14 @@ def _grow(seed: Seed) -> Lattice | None:
         lattice, before = wider.part(*span), lattice
         if min(lattice.shape) < FEWEST - 1:
             return None
+        if max(lattice.shape) > MOST:
+            return lattice
         if turn and span == (_MARGIN, _MARGIN, _MARGIN + before.shape[0], _MARGIN + before.shape[1]):
             break
-    if min(lattice.shape) < FEWEST:
+    if min(lattice.shape) < FEWEST or max(lattice.pitch) > _MOST_STRETCH * min(lattice.pitch):
         return None
     sound = belonging(picture, lattice, np.ones(lattice.shape, bool)).mean() > 0.5
-    return _with_falling(picture, lattice) if sound else None
+    return lattice if sound else None
 
 
 def _patterns(crops: Floats) -> tuple[Floats, Floats]:

@@ -194,14 +194,18 @@ def _skull(tile: Floats, random: Generator, mortal: bool) -> None:
     if random.random() < 0.4:
         _lay(tile, _inside(outline + 0.05), purple)
     _lay(tile, _inside(outline + random.uniform(0.05, 0.18)), purple if mortal or random.random() < 0.3 else shadow)
-    size = random.uniform(0.52, 0.76)
-    jaw = size * random.uniform(0.45, 0.75)
-    skull = np.maximum(_oval(0, -0.12, size, size * random.uniform(0.7, 0.95)), _box(0, 0.45 * size, jaw, 0.5 * size))
-    _lay(tile, cv2.dilate(skull, np.ones((5, 5))), (pale + purple) / 2 if mortal else shadow)
+    size = random.uniform(0.52, 0.84)
+    jaw = size * random.uniform(0.45, 0.8)
+    skull = np.maximum(
+        _oval(0, -0.12, size, size * random.uniform(0.7, 0.95)),
+        _box(0, 0.4 * size, jaw, size * random.uniform(0.3, 0.55)),
+    )
+    _lay(tile, cv2.dilate(skull, np.ones((5, 5) if mortal else (9, 9))), (pale + purple) / 2 if mortal else shadow)
     _lay(tile, skull, shadow * random.uniform(1, 1.6) if mortal else pale)
     _lay(tile, skull * (_Y * random.uniform(-0.6, 0.9)).clip(0, 1), shadow)
+    lift = random.uniform(0, 0.15)
     socket = size * random.uniform(0.2, 0.3 if mortal else 0.38)
-    holes = _oval(0.44 * size, random.uniform(-0.2, 0.08), socket, socket * random.uniform(0.8, 1.3)) + _oval(
+    holes = _oval(0.44 * size, random.uniform(-0.12, 0.08) - lift, socket, socket * random.uniform(0.65, 1.2)) + _oval(
         0, 0.28, 0.07, 0.1
     )
     holes += _box(0.2 * size, 0.8 * size, random.uniform(0.02, 0.06), 0.18)

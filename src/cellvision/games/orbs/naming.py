@@ -12,7 +12,7 @@ from ...board import UNKNOWN
 from ...classify.model import shipped_model
 from ...classify.skin import Skin
 from ...pictures import Crops, Floats
-from . import gems
+from . import looks
 from .gems import Kinds
 from .notation import COLOURS, KINDS
 
@@ -56,8 +56,8 @@ def fits_model(orbs: Kinds, kinds: Kinds) -> bool:
         given = Counter(label for label, kind in zip(orbs.labels, kinds.labels, strict=True) if kind == name)
         if given.total() >= 3:
             label = given.most_common(1)[0][0]
-            unnamed += label == UNKNOWN and gems.tint(look)[2] > 0.5
-            hues.setdefault(label, []).append(gems.tint(look)[0])
+            unnamed += label == UNKNOWN and looks.tint(look)[2] > 0.5
+            hues.setdefault(label, []).append(looks.tint(look)[0])
     spreads = (abs((a - b + 180) % 360 - 180) for label in COLOURS for a in hues.get(label, []) for b in hues[label])
     known = np.mean([label != UNKNOWN for label in orbs.labels])
     return bool(known >= (0.75 if unnamed else 0.4) and max(spreads, default=0) < _OTHER_HUE)
@@ -84,11 +84,11 @@ def by_skin(crops: Crops, skin: Skin, classifier: Any = None) -> Kinds:
 
 def _by_middles(crops: Crops, skin: Skin) -> dict[int, tuple[str, float]]:
     """The crops whose middle is plainly that of one taught label, whatever ground shows around it."""
-    taught, names = gems.shrunk(skin.crops), np.array(skin.labels)
+    taught, names = looks.shrunk(skin.crops), np.array(skin.labels)
     classes = np.unique(names)
     if len(classes) < 2:
         return {}
-    away = gems.distances(gems.shrunk(crops), taught)
+    away = looks.distances(looks.shrunk(crops), taught)
     nearest = np.array([away[:, names == name].min(axis=1) for name in classes])
     first, second = np.sort(nearest, axis=0)[:2]
     ratio = (first + 0.5) / (second + 0.5)
@@ -97,11 +97,11 @@ def _by_middles(crops: Crops, skin: Skin) -> dict[int, tuple[str, float]]:
 
 def _relit(crops: Crops, skin: Skin) -> Crops:
     """The crops in the light of the skin's lessons. Gems may differ in nothing but hue, which a night light shifts."""
-    ours, theirs = gems.shrunk(crops), gems.shrunk(skin.crops)
+    ours, theirs = looks.shrunk(crops), looks.shrunk(skin.crops)
     fits = []
     for gains in (np.ones(3), _white(skin.crops) / np.maximum(_white(crops), 1)):
         for _ in range(3):
-            away = gems.distances((ours * gains).clip(0, 255), theirs)
+            away = looks.distances((ours * gains).clip(0, 255), theirs)
             ratios = theirs[away.argmin(axis=1)].mean(axis=(1, 2)) / np.maximum(ours.mean(axis=(1, 2)), 1)
             gains = np.median(ratios, axis=0).clip(0.45, 2.2)
         fits.append((float(np.median(away.min(axis=1))), gains))

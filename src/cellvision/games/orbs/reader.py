@@ -98,7 +98,10 @@ def _search(picture: Picture, hints: Hints) -> Sighting:
 def _is_partly_hidden(picture: Picture, seen: Sighting) -> bool:
     """A square board is taken as whole, as some games let the next row of gems peep in."""
     rows, columns = seen.lattice.shape
-    return not seen.dragons and rows != columns and pieces.is_cut_off(picture, seen.lattice)
+    if seen.dragons or rows == columns:
+        return False
+    sides = seen.known[0], seen.known[-1], seen.known[:, 0], seen.known[:, -1]
+    return not all(side.any() for side in sides) or pieces.is_cut_off(picture, seen.lattice)
 
 
 def _follow(picture: Picture, hints: Hints, before: Sighting) -> Sighting:

@@ -11,7 +11,7 @@ from ...board import UNKNOWN
 from ...geometry.lattice import Lattice
 from ...pictures import Crops, Picture
 from ..protocol import Hints
-from . import gems, naming, rules
+from . import gems, looks, naming, rules
 from .gems import Kinds
 from .notation import KINDS, SHAPES
 
@@ -101,13 +101,16 @@ def likeness(seen: Sighting) -> float:
     if not counts:
         return 0.0
     lined = sum(map(len, rules.matches(rules.orbs_of(seen.cells)))) / counts.total()
-    colours = gems.middles(gems.shrunk(seen.crops[seen.known.ravel()]))
+    colours = looks.middles(looks.shrunk(seen.crops[seen.known.ravel()]))
     variety = float((colours - colours.mean(axis=1, keepdims=True)).std(axis=0).mean())
     ramps = (
         np.interp(known, (0.3, 0.8), (0, 1)),
         np.interp(len(counts), (2, 4), (0, 1)),
         np.interp(max(counts.values()) / counts.total(), (0.4, 0.6), (1, 0)),
-        np.interp(lined, (0.2, 0.7), (1, 0)),
+        np.interp(lined, (0.12, 0.45), (1, 0)),
+        np.interp(len(counts), (8, 12), (1, 0.3)),
+        np.interp(max(seen.lattice.shape), (12, 16), (1, 0.4)),
+        np.interp(min(seen.lattice.shape) / max(seen.lattice.shape), (0.5, 0.7), (0.4, 1)),
         np.interp(variety, (3, 16), (0.15, 1)),
     )
     return float(np.prod(ramps))

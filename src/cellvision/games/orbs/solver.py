@@ -34,12 +34,11 @@ def solve(board: Board, *, rules: str | None = None, max_steps: int | None = Non
     diagonals: let a drag step through corners.
     """
     notation.check(board)
-    for_drags = max_steps is not None or diagonals
     if rules is None:
-        rules = "drag" if for_drags else rules_of(board)
+        rules = rules_of(board, max_steps, diagonals)
     if rules not in ("drag", "swap"):
         raise BadInput(f"rules must be 'drag' or 'swap', not {rules!r}")
-    if rules == "swap" and for_drags:
+    if rules == "swap" and (max_steps is not None or diagonals):
         raise BadInput("max_steps and diagonals are for drags: leave them out with the swap rules")
     if max_steps is not None and (not isinstance(max_steps, Integral) or max_steps < 1):
         raise BadInput(f"max_steps must be a whole number from 1 up, not {max_steps!r}")
@@ -58,11 +57,11 @@ def solve(board: Board, *, rules: str | None = None, max_steps: int | None = Non
     return Plan(board, moves, "playing" if path or board.unsure else "lost", details)
 
 
-def rules_of(board: Board) -> str:
-    """The rules that a board is played by: drags where it has the size or the orbs of Puzzle & Dragons."""
+def rules_of(board: Board, max_steps: int | None = None, diagonals: bool | None = False) -> str:
+    """The rules that a board is played by: drags for the size, the orbs or the options of Puzzle & Dragons."""
     labels = {label for row in board.cells for label in row} - {UNKNOWN}
     its_orbs = labels <= notation.LETTERS.keys() and max(board.shape) <= 7
-    return "drag" if its_orbs or board.shape in notation.SHAPES else "swap"
+    return "drag" if its_orbs or board.shape in notation.SHAPES or max_steps is not None or diagonals else "swap"
 
 
 def _best_swap(orbs: Orbs) -> list[Cell]:
