@@ -100,6 +100,8 @@ class PynputControls:
         controls, down = {named.ctrl, named.ctrl_l, named.ctrl_r}, set()
 
         def pressed(key: Any) -> None:
+            if threading.current_thread() is not self._listener:
+                return  # on X11 pynput reports our own keys at once, and again when they arrive
             if key in controls:
                 down.add(key)
             elif key == named.esc:
@@ -121,3 +123,8 @@ class PynputControls:
         if self._listener is not None:
             with suppress(Exception):  # the display may have gone first
                 self._listener.stop()
+                if connection := getattr(self._listener, "_display_stop", None):  # X11: it would stop at the next key
+                    connection.record_disable_context(self._listener._context)
+                    connection.flush()
+                self._listener.join(LISTENER_START)
+        del self._mouse, self._keyboard  # their connections close now, while the display is there

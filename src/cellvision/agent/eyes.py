@@ -38,11 +38,13 @@ class Eyes:
     def __init__(self, view: View, guard: Guard, read: Read, box: Rect | None = None) -> None:
         self.view, self.guard, self._read, self._hint = view, guard, read, box
         self.trusted: Board | None = None  # the last board that was fit to play
-        self._last: tuple[Picture, Board | None] | None = None
+        self._readings: dict[bool, tuple[Picture, Board | None]] = {}  # the last, by whether it was made afresh
         self._rect = view.frame.rect
-        self._painted = -math.inf
+        self._painted, self._afresh = -math.inf, False
 
-    def look(self) -> Sight:
+    def look(self, *, afresh: bool = False) -> Sight:
+        """`afresh` reads without the trusted board's help, in case that is what misleads the reader."""
+        self._afresh = afresh and self.trusted is not None
         try:
             sight = self._look()
         except Disturbed as disturbance:
@@ -55,7 +57,7 @@ class Eyes:
 
     def forget(self) -> None:
         """Search afresh at the next look."""
-        self.trusted = self._last = None
+        self.trusted, self._readings = None, {}
 
     def dimmed(self, board: Board) -> bool:
         """Whether the board is the trusted one under a veil, as when a game is paused."""
@@ -88,14 +90,19 @@ class Eyes:
         return self.trusted is not None and self.trusted.box == board.box
 
     def _board(self) -> Board | None:
-        picture = self.view.frame.picture
-        if self._last is None or not np.array_equal(self._last[0], picture):
+        board = self._reading(afresh=True) if self._afresh else None
+        whole = board and self.trusted and board.shape == self.trusted.shape
+        return board if whole else self._reading(afresh=False)
+
+    def _reading(self, *, afresh: bool) -> Board | None:
+        picture, like = self.view.frame.picture, None if afresh else self.trusted
+        if afresh not in self._readings or not np.array_equal(self._readings[afresh][0], picture):
             hint = self._hint and self.view.frame.box(Rect(*self.view.follow(self._hint[:2]), *self._hint.size))
             try:
-                self._last = picture, self.guard.think(lambda: self._read(picture, self.trusted, hint))
+                self._readings[afresh] = picture, self.guard.think(lambda: self._read(picture, like, hint))
             except BoardNotFound:
-                self._last = picture, None
-        return self._last[1]
+                self._readings[afresh] = picture, None
+        return self._readings[afresh][1]
 
     def _covered(self, board: Board, hidden: list[tuple[Rect, str]], margin: float) -> Sight | None:
         """The board with `?` for each cell that does not show, if any part of it is hidden."""

@@ -15,9 +15,10 @@ from .table import LiveTable
 from .windows import Window
 
 PATIENCE = 120.0  # seconds to wait for a board that is covered, dimmed, gone or never still
-FIRST_PATIENCE = 5.0  # for a window that has never shown a board
+FIRST_PATIENCE = 5.0  # for a window that has never shown a board, and in a dry run
 WORTH_SAYING = 0.8  # seconds after which the user is told why the agent waits
 IDLE_GLANCE = 0.25  # seconds between looks from then on
+SECOND_OPINION = 3.0  # seconds of doubt, after which as long is spent reading from scratch
 DIALOG_TRIES = 3
 GONE = "the board is gone"
 
@@ -28,6 +29,8 @@ class Seer:
         self.last: Board | None = None  # the last board seen, fit or not
         self.dialogs_closed = 0
         self._no_board = no_board
+        self._dry = table.guard.machine.controls is None
+        self._patience = FIRST_PATIENCE if self._dry else PATIENCE
         self._disturbed: float | None = None  # since when
         self._tries: tuple[int | None, int] = None, 0
         self._reason, self._said = ("", 0.0), ""  # why it waits and since when; what the user was last told
@@ -42,8 +45,11 @@ class Seer:
             now()
         )  # `clear` is when nothing was last in the way, `since` when the board last changed
         steady: Board | None = None
+        afresh = False
         while True:
-            looked, sight = now(), self.eyes.look()
+            looked = now()
+            afresh = afresh if steady else int((looked - clear) / SECOND_OPINION) % 2 == 1
+            sight = self.eyes.look(afresh=afresh)
             self.last = sight.board or self.last
             if sight.obstacle:
                 clear = now()
@@ -84,7 +90,7 @@ class Seer:
     def close_dialog(self, dialog: Window) -> None:
         """Close the game's own dialog, unless that has failed too often, or this is a dry run."""
         tries = self._tries[1] if self._tries[0] == dialog.id else 0
-        if tries < DIALOG_TRIES and self.table.guard.machine.controls is not None:
+        if tries < DIALOG_TRIES and not self._dry:
             self._tries = dialog.id, tries + 1
             with suppress(Disturbed):
                 self.table.dismiss(dialog)
@@ -122,8 +128,8 @@ class Seer:
         self._explain_wait(reason, began, board)
 
     def _give_up_if_late(self, reason: str, began: float) -> None:
-        if self.table.now() - began > PATIENCE:
-            raise GaveUp(f"{reason}, and that has lasted {PATIENCE:.0f} s")
+        if self.table.now() - began > self._patience:
+            raise GaveUp(f"{reason}, and that has lasted {self._patience:.0f} s")
 
 
 def _untaught(board: Board) -> bool:

@@ -31,7 +31,7 @@ class LiveTable:
 
     def __init__(self, eyes: Eyes, say: Callable[[str], None]) -> None:
         self.eyes, self.view, self.guard, self._say = eyes, eyes.view, eyes.guard, say
-        self.beat = BEAT
+        self.beat, self._had_focus = BEAT, False
 
     def slow_down(self) -> None:
         self.beat = min(SLOWEST_BEAT, 2 * self.beat)
@@ -138,6 +138,7 @@ class LiveTable:
             raise Disturbed("the place to click is off the screen or in its corner")
         self.guard.arrive(spot)
         self.wait(rest)
+        self._check_focus_kept()
         self.view.check_reachable(spot)
         with self.guard.button(button):
             yield
@@ -147,6 +148,12 @@ class LiveTable:
                 self._let_go()
                 raise
         self.wait(rest)
+
+    def _check_focus_kept(self) -> None:
+        """A window that opens takes the keyboard. Look at it before clicking on, since a click would bury it."""
+        had, self._had_focus = self._had_focus, self.view.windows.focused() == self.view.window.id
+        if had and not self._had_focus:
+            raise Disturbed("another window has come to the front")
 
     def _let_go(self) -> None:
         if (board := self.eyes.trusted) is not None:

@@ -6,6 +6,7 @@ PROGRAMS = (Program(names=("sgt-",), restart="n"),)
 
 
 class Player(BasePlayer):
+    still = 0.3  # nothing is known of the game's animations
     patience = 3.0  # a tile that stays unknown for longer than an animation was never taught
 
     def __init__(self, table: Table, setup: Setup) -> None:

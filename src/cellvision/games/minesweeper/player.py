@@ -66,10 +66,13 @@ class Player(BasePlayer):
         self._first_of_batch = True
 
     def doubt(self, board: Board, waited: float) -> str | None:
+        if self._last is not None and self._last.shape != board.shape:
+            # A smaller board may be the part of this one that a banner leaves in view.
+            larger = all(new >= old for new, old in zip(board.shape, self._last.shape, strict=True))
+            believed = waited > SETTLING if larger else waited > RESHAPING and _fresh(board)
+            return super().doubt(board, waited) if believed else "the board has changed its size"
         if _fresh(board):
             return None
-        if self._last is not None and self._last.shape != board.shape:
-            return "the board has changed its size" if waited < RESHAPING else None
         board = self._recalled(board)
         if self.ended(board) != "playing":
             explained = not cells_of(board, *BLOWN) or self._hit(board)
@@ -95,11 +98,11 @@ class Player(BasePlayer):
 
     def plan(self, board: Board) -> Plan:
         if self._last is not None and (_fresh(board) or self._last.shape != board.shape or self._changed(board)):
-            self._last = self._last if self._last.cells == board.cells else None
+            self._last = self._last if self._last.cells == board.cells else None  # someone began another game
         board = self._recalled(board)
         self._unheeded = self._unheeded + 1 if self._last and self._last.cells == board.cells else 0
-        self._last, self._first_of_batch = board, True
-        if (status := self.ended(board)) != "playing":
+        status, self._last, self._first_of_batch = self.ended(board), board, True
+        if status != "playing":
             return Plan(board, [], status)
         if self._unheeded >= UNHEEDED and self._opened & set(board.unsure):
             return Plan(board, [], "lost")  # the game has stopped, and what we opened is no digit

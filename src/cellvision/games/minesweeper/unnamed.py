@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 
+import cv2
 import numpy as np
 
 from ...board import Board, Box
@@ -12,11 +13,12 @@ from ...classify.looks import group, thumbnails
 from ...classify.skin import Skin
 from ...errors import BoardNotFound
 from ...geometry.lattice import Lattice
-from ...pictures import Crops, Floats, Picture
+from ...pictures import SIDE, Crops, Floats, Picture
 from ...reading import locate, read
 
 HIDDEN = "hidden"
 TOLERANCE = 7.0  # levels (root mean square) within which two tiles are one look
+RIM = 2  # pixels of a crop's edge that may belong to the neighbour; a bevel, which tells hidden from 0, is wider
 FRESH_LOOKS = 2  # a new game shows no more, and that many only if it is chequered
 SAMPLES = 8  # crops kept for each look
 
@@ -36,7 +38,7 @@ class Tiles:
         lattice = self._lattice if self._lattice and picture.shape == self._size else _search(picture, box, shape)
         crops = lattice.cut(picture)
         if self._hidden:
-            names = [self._name(face) for face in thumbnails(crops)]
+            names = [self._name(face) for face in _faces(crops)]
         else:
             names = [HIDDEN if _fresh(crops) else "other"] * len(crops)
         cells = np.reshape(names, lattice.shape).tolist()
@@ -49,8 +51,8 @@ class Tiles:
         assert board.crops is not None and board.picture is not None
         self._lattice, self._size = board._memory, board.picture.shape
         if not self._hidden:
-            self._looks = thumbnails(board.crops)[:1]
-            for face in thumbnails(board.crops):
+            self._looks = _faces(board.crops)[:1]
+            for face in _faces(board.crops):
                 self._name(face)
             self._hidden = len(self._looks)
         for crop, look in zip(board.crops, (look for row in board.cells for look in row), strict=True):
@@ -70,8 +72,16 @@ class Tiles:
         return HIDDEN if index < self._hidden else f"look{index}"
 
 
+def _inside(crops: Crops) -> Crops:
+    return np.array([cv2.resize(crop[RIM:-RIM, RIM:-RIM], (SIDE, SIDE)) for crop in crops])
+
+
+def _faces(crops: Crops) -> Floats:
+    return thumbnails(_inside(crops))
+
+
 def _fresh(crops: Crops) -> bool:
-    counts = group(crops, 2 * TOLERANCE).counts
+    counts = group(_inside(crops), 2 * TOLERANCE).counts
     return len(counts) <= FRESH_LOOKS and bool(counts.min() > len(crops) / 3)
 
 
