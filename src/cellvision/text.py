@@ -64,14 +64,19 @@ def load_board(path: str | os.PathLike[str], game: str | None = None) -> Board:
     path = Path(path)
     data = read_bytes(path)
     try:
-        text = _FENCE.sub("", decode(data))
-        if not text.strip():
-            raise BadInput("the file is empty")
-        if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
-            return _from_json(text, game)
-        return Board.from_text(text, game or "minesweeper")
+        return parse_board(decode(data), game, is_json=path.suffix.lower() == ".json")
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def parse_board(text: str, game: str | None = None, *, is_json: bool = False) -> Board:
+    """Build a board from the content of a JSON or text file."""
+    text = _FENCE.sub("", text)
+    if not text.strip():
+        raise BadInput("the file is empty")
+    if is_json or text.lstrip().startswith("{"):
+        return _from_json(text, game)
+    return Board.from_text(text, game or "minesweeper")
 
 
 def _from_json(text: str, game: str | None) -> Board:
@@ -267,8 +272,9 @@ def rectangle(rows: Sequence[Row]) -> list[list[str]]:
     model = next(row for row in rows if len(row.labels) == usual)
     for row in rows:
         if len(row.labels) != usual:
+            cells = "1 cell" if len(row.labels) == 1 else f"{len(row.labels)} cells"
             raise BadInput(
-                f"line {row.line} has {len(row.labels)} cell{'s' * (len(row.labels) != 1)} and line {model.line} has {usual}: "
+                f"line {row.line} has {cells} and line {model.line} has {usual}: "
                 "make the rows equal, and start a title with #"
             )
     return [row.labels for row in rows]

@@ -131,7 +131,7 @@ def test_a_free_guess_loses_nothing(position):
     cells, mines = position
     layouts, closed = frozenset(layouts_of(cells, [mines])), frozenset(covered(cells))
     count = counted(cells, mines)
-    for cell, _ in tosses.free_guesses(count, [*tosses.tosses(count, 40), *tosses.chains(count)]):
+    for cell, _ in tosses.free_guesses(count, [*tosses.tosses(count), *tosses.chains(count)]):
         assert wins_after(divmod(cell, len(cells[0])), layouts, closed) == most_wins(layouts, closed)
 
 
@@ -268,7 +268,8 @@ def test_past_the_work_limit_risks_are_close_estimates_and_proofs_hold(monkeypat
 
 def test_the_same_plan_comes_without_compiling():
     text = "..1../.221./...../.1..2"
-    code = f"import cellvision as c, json; print(json.dumps(c.solve(c.Board.from_text({text!r}.replace('/', chr(10))), mines=5).moves))"
+    board = {**Board.from_text(text.replace("/", "\n")).to_dict(), "mines": 5}
+    code = f"import cellvision as c, json; print(json.dumps(c.solve(c.Board.from_dict({board})).moves))"
     run = subprocess.run(
         [sys.executable, "-W", "error", "-c", code],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},

@@ -14,6 +14,7 @@ from .sweep import NO_ROOM, sweep
 ROOMS = (1 << 8, 1 << 11, 1 << 14, 1 << 17, 1 << 20)  # the states allowed at each try; the last is the work limit
 STATES_PER_ORDER = 1 << 12  # trying another order for the sweep costs about as much as this many states
 USUAL_DENSITY = 0.18  # between an intermediate and an expert board
+VAST = 25  # the log of a number of layouts that is still exact when rounded
 POOR_FIT = 1e-60  # below this the layouts that matter may weigh as little as the sweep's floor
 
 
@@ -23,12 +24,17 @@ class TooHard(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """What counting a position found. `log` is the log of the layouts' weight, each `odds` to the power of its mines."""
+    """What counting a position found.
+
+    `log` is the log of the layouts' weight, each weighing `odds` to the power of its mines. The fields from `unplaced`
+    on are what the sweep was given and gave, for the sweeps of positions that follow from this one.
+    """
 
     position: Position
     risk: Array
     log: float
     odds: float
+    unplaced: int
     box_of: Array
     steps: Array
     work: int
@@ -38,8 +44,13 @@ class Count:
     @property
     def layouts(self) -> float:
         """The number of layouts, which is infinite if it is vast or the total is not known."""
-        log = self.log - self.position.unplaced * math.log(self.odds)
-        return round(math.exp(log)) if self.position.mines != NO_TOTAL and log < 25 else math.inf
+        log = self.log - self.unplaced * math.log(self.odds)
+        return round(math.exp(log)) if self.position.mines != NO_TOTAL and log < VAST else math.inf
+
+    @property
+    def next_room(self) -> int:
+        """The limit for a position one move on, which may be harder than this one."""
+        return ROOMS[min(ROOMS.index(self.room) + 1, len(ROOMS) - 1)]
 
     @property
     def part_of(self) -> Array:
@@ -51,7 +62,7 @@ class Count:
     def chance(self, mined: list[int], changed: Position) -> float:
         """The share of the layouts that also fit `changed`, in which the cells `mined` have been marked as mines."""
         try:
-            other = count(changed, self.odds, 8 * self.room)
+            other = count(changed, self.odds, self.next_room)
         except TooHard:
             return 0.0
         return math.exp(other.log - self.log) * self.odds ** len(mined) if other else 0.0
@@ -86,7 +97,7 @@ def _swept(position: Position, unplaced: int, odds: float, limit: int) -> tuple[
         logs, fits, risks, box_of, steps, work = sweep(cells, near, unplaced, odds, 0.0, NOWHERE, room, seed)
         if work != NO_ROOM:
             risk = np.where(cells == HIDDEN, risks[0][box_of], cells == MINE)
-            return Count(position, risk, logs[0], odds, box_of, steps, work, room, seed), fits[0]
+            return Count(position, risk, logs[0], odds, unplaced, box_of, steps, work, room, seed), fits[0]
     raise TooHard
 
 

@@ -15,9 +15,11 @@ from .counting import Count
 from .frontier import BOX, LEFT, OWED, grouped
 from .position import HIDDEN, NOWHERE, Array
 
-MOST_CELLS = 127  # a cell's row in `shown` is packed into the low bits of its rank
+ALL = 127  # the most cells in a search: a cell's row in `shown` is packed into the low bits of its rank
+NUMBER, SAFETY = 7, 11  # above them come how many numbers it can show, then in how many layouts it is safe
 MOST_TRIES = 3_000_000  # of a cell as safe or mined, while listing
 KEY, WINS, EXACT = 0, 1, 2  # a row of `memo`; WINS is an upper bound unless EXACT
+MINES_AT, CELLS_AT = (0, 0, 1, -1), (0, 1, 0, -1)  # what each turn at a cell adds to the counts around it
 SPARE = -1  # the last row of `memo` holds the work that is left
 
 
@@ -30,14 +32,14 @@ class Line:
     layouts: int
 
 
-def search(counted: Count, work: int, first: int = MOST_CELLS, later: int = MOST_CELLS) -> Line | None:
+def search(counted: Count, work: int, breadth: int = ALL) -> Line | None:
     """The best line, or None if it takes more than `work` looks at a cell in a layout.
 
-    first, later: how many of the safest cells to try at the first guess, and at each later one.
+    breadth: how many of the safest cells to try at each guess after the first. Below ALL, a better line may exist.
     """
     position, layouts = counted.position, int(counted.layouts)
     hidden = position.where(HIDDEN)
-    if len(hidden) > MOST_CELLS:
+    if len(hidden) > ALL:
         return None
     turn = np.full(counted.box_of.max() + 1, len(counted.steps))
     turn[counted.steps[:, BOX]] = np.arange(len(counted.steps))
@@ -50,7 +52,7 @@ def search(counted: Count, work: int, first: int = MOST_CELLS, later: int = MOST
     memo[SPARE, 0] = work
     spare = np.empty((len(hidden) + 1) * (layouts + len(hidden) + 10), np.int64)
     tags = np.random.PCG64(0).random_raw(layouts).astype(np.int64) >> 20
-    wins, row = _wins(shown, tags, memo, np.arange(layouts), np.arange(len(hidden)), spare, 0, first, later)
+    wins, row = _wins(shown, tags, memo, np.arange(layouts), np.arange(len(hidden)), spare, 0, ALL, breadth)
     if memo[SPARE, 0] < 0:
         return None
     return Line(int(hidden[counted.risk[hidden].argmin() if row == NOWHERE else row]), int(wins), layouts)
@@ -65,7 +67,7 @@ def _list_layouts(near: Array, clues: Array, hidden: Array, unplaced: int, shown
     for _ in range(MOST_TRIES):
         turns[depth] += 1
         turn = turns[depth]
-        mines, cells = (turn == 2) - (turn == 3), (turn == 1) - (turn == 3)
+        mines, cells = MINES_AT[turn], CELLS_AT[turn]
         unplaced -= mines
         fits = 0 <= unplaced < len(hidden) - depth
         for k in range(8):
@@ -95,7 +97,10 @@ def _list_layouts(near: Array, clues: Array, hidden: Array, unplaced: int, shown
 def _wins(
     shown: Array, tags: Array, memo: Array, layouts: Array, cells: Array, spare: Array, bar: int, now: int, later: int
 ) -> tuple[int, int]:
-    """Return wins(layouts) and the cell to open. A result that is not above `bar` is only an upper bound."""
+    """Return wins(layouts) and the cell to open. A result that is not above `bar` is only an upper bound.
+
+    `tags` are random numbers whose sum names a set of layouts. `spare` is working space; `now` and `later`, breadths.
+    """
     count, key = len(layouts), 0
     for layout in layouts:
         key += tags[layout]
@@ -105,15 +110,15 @@ def _wins(
 
     live = 0  # the live cells go to the front of `spare`: the safest first, then those that can show the most numbers
     for index in range(len(cells)):
-        cell, numbers, safe = cells[index] & MOST_CELLS, 0, 0
+        cell, numbers, safe = cells[index] & ALL, 0, 0
         for layout in layouts:
             numbers |= shown[cell, layout]
             safe += shown[cell, layout] != 0
         memo[SPARE, 0] -= count + 4
         if numbers & (numbers - 1):
-            rank, place = safe << 12 | cell, live
+            rank, place = safe << SAFETY | cell, live
             while numbers:
-                rank, numbers = rank + 256, numbers & (numbers - 1)
+                rank, numbers = rank + (1 << NUMBER), numbers & (numbers - 1)
             while place and spare[place - 1] < rank:
                 spare[place] = spare[place - 1]
                 place -= 1
@@ -130,7 +135,7 @@ def _wins(
 
     best, choice = bar, NOWHERE
     for index in range(min(live, now)):
-        cell, hope = spare[index] & MOST_CELLS, spare[index] >> 12
+        cell, hope = spare[index] & ALL, spare[index] >> SAFETY
         unsplit, number = hope, 1
         while unsplit and hope > best and memo[SPARE, 0] >= 0:
             end = live

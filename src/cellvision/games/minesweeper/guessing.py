@@ -1,33 +1,33 @@
-"""Choose the cell to open when none is certain. The first step of `choose` that has an answer wins."""
+"""Choose a cell when none is certain: take a toss, or else search if few layouts are left, or else look ahead."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ...errors import BadInput
 from . import endgame, lookahead
-from .counting import Count, count
-from .position import HIDDEN, MINE, NO_TOTAL, SPENT, Array
-from .tosses import CLOSE, Toss, chains, free_guesses, refunds, tosses
+from .counting import Count, TooHard, count
+from .position import HIDDEN, MINE, NO_TOTAL, SPENT, Array, Position
+from .tosses import CLOSE, Toss, chains, free_guesses, tosses
 
 
 @dataclass(frozen=True)
 class Effort:
     """How hard to think about a guess. Limits are on work, never on time, so a position always gets the same answer."""
 
-    layouts: int  # the endgame search takes over at this many
-    work: int  # the limit for one endgame search
-    breadth: int
-    rivals: int  # how many of the best guesses are followed one move further
+    searches: tuple[tuple[int, int], ...]  # up to so many layouts, search so many cells at each later guess
+    work: int  # the limit for one search
+    widths: tuple[int, ...]  # how many guesses the look-ahead follows at each further move
 
 
 EFFORTS = {
-    "fast": Effort(layouts=200, work=1_000_000, breadth=127, rivals=0),
-    "normal": Effort(layouts=2_000, work=20_000_000, breadth=4, rivals=0),
-    "max": Effort(layouts=20_000, work=200_000_000, breadth=4, rivals=4),
+    "fast": Effort(((200, endgame.ALL),), 2_000_000, ()),
+    "normal": Effort(((1_500, endgame.ALL), (5_000, 4), (30_000, 2)), 150_000_000, (4,)),
+    "max": Effort(((5_000, endgame.ALL), (30_000, 4), (200_000, 2)), 1_500_000_000, (5, 2)),
 }
 
 
@@ -45,6 +45,15 @@ def effort_named(name: str) -> Effort:
     return EFFORTS[name]
 
 
+@cache
+def warm_up() -> None:
+    """Run every compiled loop once, so that any compiling happens now and not in the middle of a game."""
+    counted = count(Position.of([1, *[HIDDEN] * 5], (2, 3), 2))
+    assert counted is not None
+    lookahead.appraised(counted, 1, 1.0)
+    endgame.search(counted, EFFORTS["fast"].work)
+
+
 def first_click(shape: tuple[int, int], opening: bool) -> Guess:
     rows, columns = shape
     if not opening:
@@ -54,42 +63,51 @@ def first_click(shape: tuple[int, int], opening: bool) -> Guess:
     return Guess(cell, "the first click opens an area, and from here that tends to be a large one")
 
 
+def safest(risk: Array, among: Array) -> int:
+    return int(np.where(among, risk.round(12), 2).argmin())
+
+
 def choose(counted: Count, effort: Effort, allowed: Array) -> Guess:
     """Pick one of the `allowed` cells, of which at least one must be hidden and not surely a mine."""
-    counted = _without_mines(counted)
-    position = counted.position
-    hidden = position.cells == HIDDEN
-    safest = int(np.where(hidden & allowed, counted.risk.round(12), 2).argmin())
-    if counted.risk[safest] == 0:
-        return Guess(safest, "it is safe if the total is the usual one")
-    searchable = position.mines != NO_TOTAL and not (hidden & ~allowed).any()
-    if searchable and (guess := _by_search(counted, effort)):
-        return guess
-    found = tosses(counted, min(lookahead.MOST_TOSSES, lookahead.WORK // counted.work))
-    if guess := _by_toss(counted, [*found, *chains(counted)], allowed):
-        return guess
-    return _by_lookahead(counted, effort, refunds(counted, found), allowed) or Guess(safest, "no cell is safer")
+    counted = _with_mines_marked(counted)
+    hidden = counted.position.cells == HIDDEN
+    plain = safest(counted.risk, hidden & allowed)
+    if counted.risk[plain] == 0:
+        return Guess(plain, "it is safe if the total is the usual one")
+    found = tosses(counted)
+    return (
+        _by_toss(counted, [*found, *chains(counted)], allowed)
+        or _by_search(counted, allowed, effort)
+        or _by_lookahead(counted, found, allowed, effort, plain)
+        or Guess(plain, "no cell is safer")
+    )
 
 
-def _without_mines(counted: Count) -> Count:
-    """The same layouts, with every certain mine marked, so that a position has one form however it was reached."""
-    position = counted.position
-    mines = (counted.risk == 1) & (position.cells == HIDDEN)
-    return (count(position.marked(mines, MINE)) or counted) if mines.any() else counted
+def _with_mines_marked(counted: Count) -> Count:
+    """The same layouts with every certain mine marked, so that a position has one form however it was reached."""
+    mines = (counted.risk == 1) & (counted.position.cells == HIDDEN)
+    try:
+        return (mines.any() and count(counted.position.marked(mines, MINE), limit=counted.next_room)) or counted
+    except TooHard:
+        return counted
 
 
-def _by_search(counted: Count, effort: Effort) -> Guess | None:
-    for region in _regions(counted, effort.layouts):
-        if line := endgame.search(region, effort.work, later=effort.breadth):
-            scope = "that are left" if region is counted else "of its walled-off region"
-            return Guess(
-                line.cell, f"a search found that it wins {line.wins:,} of the {line.layouts:,} layouts {scope}"
-            )
+def _by_search(counted: Count, allowed: Array, effort: Effort) -> Guess | None:
+    if counted.position.mines == NO_TOTAL or not allowed[counted.position.where(HIDDEN)].all():
+        return None
+    for game in (*_walled_off(counted), counted):
+        for most, breadth in effort.searches:
+            if game.layouts <= most and (line := endgame.search(game, effort.work, breadth)):
+                play = "the best play" if breadth == endgame.ALL else "the best play found"
+                scope = "that are left" if game is counted else "of its walled-off region"
+                return Guess(
+                    line.cell, f"{play} starts here, and wins {line.wins:,} of the {line.layouts:,} layouts {scope}"
+                )
     return None
 
 
-def _regions(counted: Count, most: int) -> Iterator[Count]:
-    """The games with few enough layouts to search: parts that nothing outside can tell about, then the whole board."""
+def _walled_off(counted: Count) -> Iterator[Count]:
+    """The parts that are games of their own: they touch no other hidden cell, and hold a fixed number of mines."""
     position, part_of = counted.position, counted.part_of
     hidden = position.cells == HIDDEN
     frontier = (part_of >= 0).nonzero()[0]
@@ -98,15 +116,13 @@ def _regions(counted: Count, most: int) -> Iterator[Count]:
     for part in sorted(set(part_of[frontier].tolist()) - set(part_of[frontier[leaks]].tolist())):
         inside = part_of == part
         mines = counted.risk[inside].sum()
-        if abs(mines - round(mines)) < CLOSE and (hidden & ~inside).any():
-            foreign = (position.cells >= 0) & ~inside[position.near].any(1)
-            alone = position.marked((hidden & ~inside) | foreign, SPENT)
-            whole = count(alone.with_total(position.mines - position.unplaced + round(mines)), counted.odds)
+        if abs(mines - round(mines)) < CLOSE and inside.sum() <= endgame.ALL and (hidden & ~inside).any():
+            foreign = (hidden | (position.cells >= 0)) & ~inside & ~inside[position.near].any(1)
+            alone = position.marked(foreign, SPENT)
+            fixed = count(alone.with_total(position.mines - position.unplaced + round(mines)), counted.odds)
             free = count(alone.with_total(NO_TOTAL), counted.odds)
-            if whole and free and abs(whole.log - free.log) < CLOSE and whole.layouts <= most:
-                yield whole
-    if counted.layouts <= most:
-        yield counted
+            if fixed and free and abs(fixed.log - free.log) < CLOSE:
+                yield fixed
 
 
 def _by_toss(counted: Count, found: list[Toss], allowed: Array) -> Guess | None:
@@ -116,25 +132,23 @@ def _by_toss(counted: Count, found: list[Toss], allowed: Array) -> Guess | None:
     if not free:
         return None
     _, cell, rival = min(free)
-    return Guess(
-        cell,
-        f"if it is a mine, no number can ever tell it from {counted.position.place(rival)}, "
-        "so waiting would not lower the risk, and its number may help now",
-    )
+    twin = counted.position.place(rival)
+    return Guess(cell, f"if it is a mine, no number can ever tell it from {twin}, so waiting would not lower the risk")
 
 
-def _by_lookahead(counted: Count, effort: Effort, refund: Array, allowed: Array) -> Guess | None:
-    options = lookahead.ranked(counted, refund, allowed)
-    if not options:
+def _by_lookahead(counted: Count, found: list[Toss], allowed: Array, effort: Effort, plain: int) -> Guess | None:
+    if not (option := lookahead.best(counted, found, allowed, effort.widths)):
         return None
-    option = lookahead.best(counted, options)
-    rivals = [o for o in options[: effort.rivals] if o.score > 0.985 * options[0].score]
-    if len(rivals) > 1:
-        deeper: list[lookahead.Option] = []
-        for rival in rivals:
-            deeper.append(lookahead.deepened(counted, rival, allowed, 1, max((o.score for o in deeper), default=0.0)))
-        option = lookahead.best(counted, sorted(deeper, key=lambda o: -o.score))
-    return Guess(
-        option.cell,
-        f"it has the best chance to survive this move and the next, and a {option.progress:.0%} chance of a certain one",
+    other = (
+        lookahead.appraised(counted, plain, 1.0) if counted.risk[plain] < counted.risk[option.cell] - CLOSE else None
     )
+    chance = f"a certain move follows {option.progress:.0%} of the time"
+    if other is None:
+        return Guess(option.cell, f"it leaves the safest moves after it ({chance})")
+    if other.dead:
+        return Guess(option.cell, "that cell's number is known already, so opening it would teach nothing")
+    if round(option.progress, 2) > round(other.progress, 2):
+        return Guess(option.cell, f"it tells more: {chance}, against {other.progress:.0%}")
+    if option.stake > 1 - counted.risk[plain]:
+        return Guess(option.cell, "part of its risk is a 50/50 that would have to be guessed later anyway")
+    return Guess(option.cell, "it leaves safer moves after it")

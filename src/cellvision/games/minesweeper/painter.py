@@ -1,7 +1,7 @@
 """Draw a Minesweeper reading and plan.
 
 A reading puts a small tag in each cell's corner, so that the name can be checked against the tile beneath it. A plan
-tints the covered cells: green with a tick for safe, red with a dot for a mine, and yellow to orange by risk, in percent.
+tints the covered cells: green with a tick for safe, red with a dot for a mine, and yellow to orange by risk.
 """
 
 from itertools import chain

@@ -47,7 +47,7 @@ class Position:
         return cls(np.array([*cells, SPENT], np.int64), neighbours(shape), shape, mines)
 
     def where(self, value: int) -> Array:
-        return (self.cells == value).nonzero()[0]
+        return np.flatnonzero(self.cells == value)
 
     @property
     def clues(self) -> Array:
@@ -70,9 +70,12 @@ class Position:
 
     def marked(self, cells: Any, value: Any) -> Position:
         """A copy in which these cells hold a value."""
-        changed = self.cells.copy()
-        changed[cells] = value
-        return Position(changed, self.near, self.shape, self.mines)
+        changed = self.copy()
+        changed.cells[cells] = value
+        return changed
+
+    def copy(self) -> Position:
+        return Position(self.cells.copy(), self.near, self.shape, self.mines)
 
     def with_total(self, mines: int) -> Position:
         return Position(self.cells, self.near, self.shape, mines)

@@ -14,7 +14,7 @@ class Proofs:
 
     def __init__(self, position: Position) -> None:
         self.numbers: list[int] = position.cells.tolist()
-        self.position = position.marked([], 0)
+        self.position = position.copy()
         self.reasons: dict[int, str] = {}
 
     def by_single_numbers(self) -> bool:

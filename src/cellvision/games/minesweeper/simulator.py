@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...errors import BadInput
 from ..protocol import Result
 from .counting import TooHard, count
 from .estimate import estimated
-from .guessing import Effort, choose, effort_named, first_click
+from .guessing import Effort, choose, effort_named, first_click, safest, warm_up
 from .position import HIDDEN, MINE, Array, Position, neighbours, settle
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
@@ -23,6 +24,7 @@ def play(
     """Play one game. `level` is a name or a size, as in `20x24`; `mines` replaces the level's own total."""
     shape, total = _size(level, mines)
     thinking = effort_named(effort)
+    warm_up()
     cell = first_click(shape, opening).cell
     truth = deal(seed, shape, total, [cell, *neighbours(shape)[cell]] if opening else [cell])
     position = Position.of([HIDDEN] * (len(truth) - 1), shape, total)
@@ -36,11 +38,14 @@ def play(
 
 
 def _size(level: str, mines: int | None) -> tuple[tuple[int, int], int]:
-    try:
-        rows, columns, total = LEVELS.get(level) or (*map(int, level.lower().split("x")), mines)
-    except (ValueError, AttributeError, TypeError):
-        raise BadInput(f"level must be {', '.join(LEVELS)} or a size such as 20x24, not {level!r}") from None
-    total = total if mines is None else mines
+    name, total = str(level).lower(), mines
+    if name in LEVELS:
+        rows, columns, usual = LEVELS[name]
+        total = usual if mines is None else mines
+    elif size := re.fullmatch(r"([0-9]{1,9})x([0-9]{1,9})", name):
+        rows, columns = map(int, size.groups())
+    else:
+        raise BadInput(f"level must be {', '.join(LEVELS)} or a size such as 20x24, not {level!r}")
     if not (1 <= rows <= LARGEST and 1 <= columns <= LARGEST):
         raise BadInput(f"a board has 1 to {LARGEST} rows and columns, not {rows}x{columns}")
     if not isinstance(total, int) or total < 0:
@@ -75,5 +80,5 @@ def next_guess(position: Position, truth: Array, effort: Effort) -> int | None:
         assert risk is not None
         certain = hidden & (risk % 1 == 0)
         if not certain.any():
-            return choose(counted, effort, hidden).cell if counted else int(np.where(hidden, risk, 2).argmin())
+            return choose(counted, effort, hidden).cell if counted else safest(risk, hidden)
         cells[certain] = np.where(risk[certain] == 1, MINE, truth[certain])

@@ -14,7 +14,7 @@ from ...plan import Move, Plan, Status
 from . import notation
 from .counting import ROOMS, Count, TooHard, count
 from .estimate import conflicting, estimated
-from .guessing import Effort, Guess, choose, effort_named, first_click
+from .guessing import Effort, Guess, choose, effort_named, first_click, safest, warm_up
 from .position import HIDDEN, MINE, NO_TOTAL, SAFE, Array, Position
 from .reasons import Proofs
 
@@ -35,10 +35,11 @@ def solve(board: Board, *, mines: int | None = None, effort: str = "normal", ope
     opening: the first click always opens an area.
     """
     notation.check(board)
+    warm_up()
     level, labels = effort_named(effort), list(chain.from_iterable(board.cells))
     given = Position.of(map(VALUES.__getitem__, labels), board.shape, _total(board, mines))
     proofs = Proofs(given)
-    counted, risk = _risks(proofs.position) if proofs.by_single_numbers() else (None, None)
+    counted, risk = _risks(proofs.position.copy()) if proofs.by_single_numbers() else (None, None)
     if _is_lost(labels, risk):
         return _plan(board, given, [], "lost", risk, exact=counted is not None)
     if risk is None:
@@ -134,18 +135,18 @@ def _guess(
     allowed = np.array([label != UNKNOWN for label in labels] + [False]) & (given.cells == HIDDEN) & (risk < 1)
     if not allowed.any():
         return []
-    safest = int(np.where(allowed, risk.round(12), 2).argmin())
+    plain = safest(risk, allowed)
     if allowed[:-1].all():
         guess = first_click(given.shape, opening)
         if opening:
             return [_move("open", guess.cell, given.shape[1], 0.0, guess.why)]
     elif counted is None or not (allowed & (counted.risk < 1)).any():
-        guess = Guess(safest, "no cell seems safer")
+        guess = Guess(plain, "no cell seems safer")
     else:
         guess = choose(counted, effort, allowed)
     chance, reason = float(risk[guess.cell]), "chosen"
-    if risk[safest] < chance - 1e-9:
-        reason = f"chosen over the safer {given.place(safest)} ({risk[safest]:.1%})"
+    if risk[plain] < chance - 1e-9:
+        reason = f"chosen over the safer {given.place(plain)} ({risk[plain]:.1%})"
     reason = f"a guess with a risk of {chance:.1%}, {reason} because {guess.why}{_unflag(labels[guess.cell])}"
     return [_move("open", guess.cell, given.shape[1], chance, reason)]
 

@@ -43,6 +43,8 @@ def sweep(
     work = len(cells) // 8 + 1
     if price == np.inf:
         return logs, fits, risks, box_of, steps, NO_ROOM
+    for number in range(numbers):
+        logs[number] = -np.inf
     for clue in range(len(cells)):
         if cells[clue] >= 0 and clues[clue, LEFT] == 0 and clues[clue, OWED] != 0:
             return logs, fits, risks, box_of, steps, work

@@ -17,6 +17,7 @@ from .counting import Count
 from .position import HIDDEN, MINE, SAFE, Array, Position, neighbours
 
 UNLIKELY = 0.002  # a toss that would cost less than this share of the layouts is not worth counting
+MOST, WORK = 40, 10_000_000  # limits on the tosses to count, and on the work of their sweeps
 CLOSE = 1e-9  # shares that differ by less are equal
 UP_LEFT, UP, UP_RIGHT, LEFT, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT = range(8)
 
@@ -31,7 +32,7 @@ class Toss:
     cost: float
 
 
-def tosses(counted: Count, most: int) -> list[Toss]:
+def tosses(counted: Count) -> list[Toss]:
     """The likeliest tosses of two cells side by side, or of the diagonals of a square."""
     position = counted.position
     hidden = position.cells == HIDDEN
@@ -44,7 +45,7 @@ def tosses(counted: Count, most: int) -> list[Toss]:
     rough = mined[witnesses].prod(0) * sides[0] * np.where(heads[0] == heads[1], 1, sides[1])
     likely = (rough > UNLIKELY).nonzero()[0]
     found = []
-    for n in likely[np.argsort(-rough[likely], kind="stable")[:most]].tolist():
+    for n in likely[np.argsort(-rough[likely], kind="stable")[: min(MOST, WORK // counted.work)]].tolist():
         one, other = sorted(set(heads[:, n].tolist())), sorted(set(tails[:, n].tolist()))
         open_to_doubt = [cell for cell in witnesses[:, n].tolist() if hidden[cell]]
         cost = float(rough[n])
