@@ -17,6 +17,8 @@ from .games.protocol import Result
 Z = 1.959964  # standard deviations either side that hold 95%
 BATCHES, LARGEST_BATCH = 200, 100  # enough batches for a smooth progress bar, and few enough to cost nothing to send
 
+_warm: set[str] = set()  # the games that this process has played
+
 
 @dataclass(frozen=True)
 class Simulation:
@@ -106,6 +108,7 @@ def simulate(
     size = min(max(games // BATCHES, 1), LARGEST_BATCH)
     batches = ([f"{seed}/{n}" for n in range(start, min(start + size, games))] for start in range(0, games, size))
     simulator(game).play(f"{seed}/0", **options)  # refuses bad options, and compiles once for all the processes
+    _warm.add(game)
     results: list[Result] = []
     seconds = 0.0
     for played, spent in Parallel(jobs, return_as="generator")(delayed(_play)(game, b, options) for b in batches):
@@ -129,6 +132,9 @@ def _check(game: str, games: int, jobs: int | None, options: dict[str, Any]) -> 
 
 def _play(game: str, seeds: list[str], options: dict[str, Any]) -> tuple[list[Result], float]:
     play = simulator(game).play
+    if game not in _warm:  # a process's first game loads the compiled code, and is not timed
+        play(seeds[0], **options)
+        _warm.add(game)
     start = time.thread_time()
     results = [play(seed, **options) for seed in seeds]
     return results, time.thread_time() - start

@@ -87,7 +87,7 @@ def _candidates(counted: Count, stakes: Array, allowed: Array) -> list[int]:
     near = counted.position.near[outsiders]
     strangers, company = off[near].sum(1), hidden[near].sum(1)
     aloof = (strangers == company) & (company > CORNER)  # other things equal, a cell that hugs the frontier tells more
-    cells = np.r_[(playable & ~off).nonzero()[0], outsiders[np.lexsort((company, strangers + aloof))[:OUTSIDERS]]]
+    cells = np.append((playable & ~off).nonzero()[0], outsiders[np.lexsort((company, strangers + aloof))[:OUTSIDERS]])
     ordered: list[int] = cells[np.argsort(-stakes[cells].round(9), kind="stable")].tolist()
     return ordered
 

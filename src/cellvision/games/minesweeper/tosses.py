@@ -39,20 +39,20 @@ def tosses(counted: Count) -> list[Toss]:
     mined = counted.risk.copy()
     mined[-1] = 1
     heads, tails, witnesses = _shapes(position.shape)
-    shapes = (hidden[heads[0]] & hidden[tails[0]] & hidden[heads[1]] & hidden[tails[1]]).nonzero()[0]
+    unseen = mined.take(witnesses).prod(0)
+    shapes = ((unseen > UNLIKELY) & hidden.take(heads).all(0) & hidden.take(tails).all(0)).nonzero()[0]
     heads, tails, witnesses = heads[:, shapes], tails[:, shapes], witnesses[:, shapes]
     sides = mined[heads] * (1 - mined[tails])
-    rough = mined[witnesses].prod(0) * sides[0] * np.where(heads[0] == heads[1], 1, sides[1])
-    likely = (rough > UNLIKELY).nonzero()[0]
+    rough = unseen[shapes] * sides[0] * np.where(heads[0] == heads[1], 1, sides[1])  # as if cells were independent
+    likeliest = np.argsort(-rough, kind="stable")[: min(MOST, WORK // counted.work, (rough > UNLIKELY).sum())]
     found = []
-    for n in likely[np.argsort(-rough[likely], kind="stable")[: min(MOST, WORK // counted.work)]].tolist():
+    for n in likeliest.tolist():
         one, other = sorted(set(heads[:, n].tolist())), sorted(set(tails[:, n].tolist()))
-        open_to_doubt = [cell for cell in witnesses[:, n].tolist() if hidden[cell]]
-        cost = float(rough[n])
-        if counted.box_of[one + other + open_to_doubt].any():  # off the frontier, cells are all but independent
-            mines = one + open_to_doubt
+        doubtful = [cell for cell in witnesses[:, n].tolist() if hidden[cell]]
+        mines, cost = one + doubtful, float(rough[n])
+        if any(counted.box_of[cell] for cell in mines + other):  # off the frontier, cells are all but independent
             cost = counted.chance(mines, position.marked(mines + other, [MINE] * len(mines) + [SAFE] * len(other)))
-        found.append(Toss(one, other, open_to_doubt, cost))
+        found.append(Toss(one, other, doubtful, cost))
     return found
 
 
@@ -109,11 +109,15 @@ def free_guesses(counted: Count, found: list[Toss]) -> Iterator[tuple[int, int]]
 
 
 def refunds(counted: Count, found: list[Toss]) -> Array:
-    """For each cell, the part of its risk that tosses would charge later if it were not opened now."""
+    """For each cell, the part of its risk that tosses would charge later if it were not opened now.
+
+    Of the tosses of one kind (across, down or square) that a cell is in, only the dearest counts.
+    """
     refund = np.zeros(len(counted.risk))
     dearest: dict[tuple[int, int], float] = {}
     for toss in found:
-        refund[toss.witnesses] += toss.cost
+        for cell in toss.witnesses:
+            refund[cell] += toss.cost
         kind = (toss.tails[0] - toss.heads[0]) * (1 if len(toss.heads) == 1 else -1)
         for cell in toss.heads + toss.tails:
             dearest[cell, kind] = max(dearest.get((cell, kind), 0.0), toss.cost)
