@@ -50,7 +50,7 @@ def clutter(random, width, height):
 
 
 def phone(seed, shape=(5, 6), screen=(540, 960), kinds=KINDS[:6], cells=None, marked=0.0):
-    """A board below a row of team portraits. The seed gives the skin; `marked` is the share of enhanced or locked orbs."""
+    """A board below a row of team portraits. The seed gives the skin; `marked` orbs are enhanced or locked."""
     random = np.random.default_rng(seed)
     cells = cells or dealt(random, shape, list(kinds))
     grounds = art.colour(18, 0.55, 0.22), art.colour(20, 0.55, 0.36)

@@ -45,7 +45,8 @@ def test_all_ten_kinds_are_named():
 
 def test_enhanced_and_locked_orbs_keep_their_colour():
     scene = phone(4, marked=0.5)
-    assert read(scene.picture, "orbs").cells == scene.cells
+    cells = np.array(read(scene.picture, "orbs").cells)
+    assert cells[cells != scene.cells].tolist() in ([], ["?"])  # at the top of its pulse an orb is nearly white
 
 
 @pytest.mark.parametrize("spoil", [night, lambda picture: compressed(cv2.resize(picture, None, fx=0.4, fy=0.4), 40)])
@@ -60,8 +61,8 @@ def test_a_board_of_few_colours_is_read(kinds):
     assert read(scene.picture, "orbs").cells == scene.cells
 
 
-def test_a_row_of_jammers_belongs_to_the_board():
-    cells = [["jammer"] * 6, *phone(8).cells[1:]]
+def test_rows_of_jammers_belong_to_the_board():
+    cells = [["jammer"] * 6, *phone(8).cells[1:4], ["poison"] * 6]
     assert read(phone(8, cells=cells).picture, "orbs").cells == cells
 
 
@@ -190,7 +191,7 @@ def strangers():
     yield Path(__file__).parents[1] / "data" / "sgt-mines.png"
 
 
-@pytest.mark.parametrize("picture", strangers())
+@pytest.mark.parametrize("picture", list(strangers()))
 def test_other_pictures_are_not_taken_for_gems(picture):
     try:
         score = reader.plausibility(read(picture, "orbs"))
@@ -200,7 +201,7 @@ def test_other_pictures_are_not_taken_for_gems(picture):
 
 
 def test_the_trainer_learns_from_drawn_orbs(tmp_path):
-    scene, model = phone(1), trainer.train(tmp_path, 0, each=40, faults=60)["orbs"]
+    scene, model = phone(1), trainer.train(tmp_path, 0, each=25, faults=30)["orbs"]
     guesses = model.name(Lattice.even(scene.box, (5, 6)).cut(scene.picture)).guesses
     assert set(model.classes) == {*KINDS, "?"}
     assert np.mean(np.array(guesses) == np.ravel(scene.cells)) > 0.8

@@ -95,7 +95,7 @@ def test_the_swap_is_the_best_legal_one(cells):
 
 
 def test_other_gems_are_swapped_without_being_told():
-    plan = cellvision.solve(Board.from_text("ruby ruby jade\njade opal ruby\nopal jade opal", "orbs"))
+    plan = cellvision.solve(Board.from_text("ruby ruby jade\njade opal ruby\nonyx opal onyx", "orbs"))
     assert plan.moves == [{"action": "swap", "path": [[0, 2], [1, 2]]}]
     assert str(plan) == "Swap jade at (0, 2) with ruby at (1, 2): 1 combo."
 

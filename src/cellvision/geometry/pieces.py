@@ -15,7 +15,7 @@ from ..pictures import Floats, Picture
 from .lattice import Lattice
 from .repeats import Seed, edges, seeds
 
-FEWEST, MOST = 4, 20  # rows, and columns
+FEWEST, MOST = 3, 20  # rows, and columns
 _SIDE = 20
 _MOST_ROUNDS, _MARGIN = 12, 2
 _UNLIKE, _TWIN = 0.6, 0.8  # correlations between two cells
@@ -55,13 +55,13 @@ def _grow(seed: Seed) -> Lattice | None:
         core = np.pad(np.ones(lattice.shape, bool), _MARGIN)
         span = _best_rectangle(belonging(picture, wider, core) - _STRANGER)
         lattice, before = wider.part(*span), lattice
-        if min(lattice.shape) < FEWEST - 1:
+        if min(lattice.shape) < FEWEST:
             return None
         if max(lattice.shape) > MOST:
             return lattice
         if turn and span == (_MARGIN, _MARGIN, _MARGIN + before.shape[0], _MARGIN + before.shape[1]):
             break
-    if min(lattice.shape) < FEWEST or max(lattice.pitch) > _MOST_STRETCH * min(lattice.pitch):
+    if max(lattice.pitch) > _MOST_STRETCH * min(lattice.pitch):
         return None
     sound = belonging(picture, lattice, np.ones(lattice.shape, bool)).mean() > 0.5
     return lattice if sound else None
@@ -183,8 +183,9 @@ def _centred(picture: Picture, lattice: Lattice) -> Lattice:
         return lattice
     tiles = _tiles(sheet)[seen].astype(np.float32)
     outline = _tiles(edges(sheet))[seen].mean(axis=0)[..., 0]
-    colour = tiles - tiles.mean(axis=3, keepdims=True)
-    variety = np.abs(colour - np.median(colour, axis=0)).mean(axis=(0, 3)) + 0.25 * tiles.std(axis=0).mean(axis=2)
+    odd = np.indices(lattice.shape).sum(axis=0).ravel()[seen] % 2 == 1  # a chequered ground must not count as variety
+    change = np.concatenate([half - half.mean(axis=0) for half in (tiles[odd], tiles[~odd]) if len(half)])
+    variety = np.abs(change - 0.75 * change.mean(axis=3, keepdims=True)).mean(axis=(0, 3))
     body = variety + 0.05 * tiles.max(axis=3).mean(axis=0)  # on a board of one colour, brightness decides
     shifts = [_middle(*maps) / _SIDE - 0.5 for maps in ((outline, body), (outline.T, body.T))]
     return lattice.moved(*np.multiply(shifts, lattice.pitch))

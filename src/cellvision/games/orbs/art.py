@@ -27,7 +27,7 @@ _WHITE, _BLACK = np.full(3, 255.0), np.zeros(3)
 
 
 def colour(hue: float, saturation: float, value: float) -> Floats:
-    return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value))[::-1]
+    return np.array([255 * part for part in reversed(colorsys.hsv_to_rgb(hue / 360 % 1, saturation, value))])
 
 
 def ground(random: Generator) -> Floats:
@@ -82,7 +82,7 @@ def locked(tile: Picture, random: Generator) -> Picture:
 
 
 def _inside(distance: Floats) -> Floats:
-    return np.clip(0.5 - distance * SIZE / 2, 0, 1)
+    return np.asarray(np.clip(0.5 - distance * SIZE / 2, 0, 1))
 
 
 def _oval(x: float, y: float, width: float, height: float) -> Floats:

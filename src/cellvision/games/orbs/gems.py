@@ -29,7 +29,7 @@ class Kinds:
     looks: dict[str, Floats]
 
 
-def sort(crops: Crops, shape: tuple[int, int], known: Mapping[str, Floats] | None = None) -> Kinds:
+def sort(crops: Crops, shape: tuple[int, int], known: Mapping[str, Floats]) -> Kinds:
     """Group a board's crops. A kind that matches one of the `known` looks, from an earlier frame, keeps its name."""
     small = shrunk(crops)
     apart = distances(small, small)
@@ -41,7 +41,7 @@ def sort(crops: Crops, shape: tuple[int, int], known: Mapping[str, Floats] | Non
     for look in _merged([np.median(small[members], axis=0) for members in sorted(groups, key=len, reverse=True)]):
         if not (looks and is_passing_form(look, np.array(looks))):
             looks.append(look)
-    named = _named(looks, known or {})
+    named = _named(looks, known)
     if len(named) < 2:
         return Kinds([UNKNOWN] * len(crops), np.zeros(len(crops)), named)
     labels, confidence = _assigned(small, lit, named)
@@ -110,7 +110,7 @@ def _groups(apart: Floats, colours: Ints) -> list[list[int]]:
 
 
 def _joins(apart: Floats) -> Iterator[tuple[float, list[int], list[int]]]:
-    """Average linkage: the distance and the two groups of each join. SciPy's would take longer to import than to run."""
+    """Average linkage: the distance and the two groups of each join. SciPy's is slow to import."""
     groups = {index: [index] for index in range(len(apart))}
     apart = apart + np.diag(np.full(len(apart), np.inf))
     while len(groups) > 1:
@@ -152,7 +152,7 @@ def _named(looks: list[Floats], known: Mapping[str, Floats]) -> dict[str, Floats
     named = dict(known)
     if len(known) > 1 and looks:
         stack = np.array(list(known.values()))
-        new = (distances(np.array(looks), stack) > 0.5 * _spacing(stack)).all(axis=1)
+        new = (distances(np.array(looks), stack) - 0.5 * _spacing(stack)).min(axis=1) > 0
         looks = [look for look in compress(looks, new) if not is_passing_form(look, stack)]
     for look in sorted(looks, key=lambda look: -middles(look[None]).sum()):
         base = colour_name(look)

@@ -24,12 +24,15 @@ _OTHER_HUE = 22  # degrees between two looks that cannot be one kind of orb
 
 def by_model(crops: Crops, lit_as: Crops | None = None) -> Kinds:
     """Name Puzzle & Dragons' orbs, after undoing a night light or a dimmed screen, as judged on `lit_as`."""
-    white = _white(crops if lit_as is None else lit_as)
-    whites = [np.maximum(white, _LEAST_WHITE * white.max())]
-    if white.min() < 0.85 * white.max():  # a tinted screen, or orbs that have no white on them
-        whites.append(np.full(3, white.max()))
+    sample = crops if lit_as is None else lit_as
+    level, tint = _white(sample).max(), _white(sample, 95)
+    blue, green, red = tint = np.maximum(tint / max(tint.max(), 1), _LEAST_WHITE)
+    whites = [np.full(3, level)]
+    if blue < 0.93 * red and green < 1.02 * red:  # a night light, or orbs that have no white or blue on them
+        whites.append(level * tint)
+    # In the wrong light the model is less sure, and two colours fall under one name.
     namings = (shipped_model("orbs").name(_lit(crops, 255 / np.maximum(each, 1))) for each in whites)
-    naming = max(namings, key=lambda each: float(each.confidence.mean()))
+    naming = max(namings, key=lambda each: float(each.confidence.mean()) + 0.1 * len(set(each.labels) & set(COLOURS)))
     return Kinds(naming.labels, naming.confidence, {})
 
 
@@ -43,13 +46,13 @@ def is_dimmed(crops: Crops) -> bool:
     return bool(_white(crops).max() < _DARK)
 
 
-def _white(crops: Crops) -> Floats:
+def _white(crops: Crops, percentile: float = 70) -> Floats:
     """The colour of the highlights: those of the brighter cells, but not of a few under a white panel."""
-    return np.asarray(np.percentile(crops.reshape(len(crops), -1, 3).max(axis=1), 70, axis=0))
+    return np.asarray(np.percentile(crops.reshape(len(crops), -1, 3).max(axis=1), percentile, axis=0))
 
 
 def fits_model(orbs: Kinds, kinds: Kinds) -> bool:
-    """Whether the model's names suit a board. In another game it leaves whole kinds out, or gives two of them one name."""
+    """Whether the model's names suit a board. In another game it leaves kinds out, or gives two one name."""
     hues: dict[str, list[float]] = {}
     unnamed = 0
     for name, look in kinds.looks.items():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 
 from ... import text as typed
@@ -42,6 +43,10 @@ def parse(text: str) -> Board:
         if len(cells[0]) == 1 or _is_slip(cells):
             raise
         return Board("orbs", cells)
+    with suppress(BadInput):  # rows of other names must not be lost as a title or a caption
+        cells = typed.rectangle(typed.split(text, typed.any_name).rows)
+        if len(cells) > len(rows) and len(cells[0]) == len(rows[0].labels):
+            return Board("orbs", cells)
     return Board("orbs", _folded(typed.rectangle(rows)))
 
 

@@ -65,19 +65,17 @@ def paint(canvas: Picture, board: Board, plan: Plan | None) -> None:
 def route(path: list[Cell]) -> list[Point]:
     """The path's corners as (row, column), each straight leg moved into a lane that no overlapping leg uses."""
     steps = [(np.subtract(b, a), frozenset((a, b))) for a, b in pairwise(path)]
-    taken: dict[tuple[Cell, bool], Counter[float]] = {}
-    at, corners = np.array(path[0], float), []
-    last_way, last_shift = np.zeros(2), np.zeros(2)
+    taken: dict[tuple[Cell, Cell], Counter[float]] = {}
+    at, last_shift, corners = np.array(path[0], float), np.zeros(2), []
     for way, run in groupby(steps, key=lambda step: tuple(step[0])):
         edges = [edge for _, edge in run]
-        used = [taken.setdefault((cell, way[0] == 0), Counter()) for cell in frozenset().union(*edges)]
+        used = [taken.setdefault((cell, max(way, (-way[0], -way[1]))), Counter()) for cell in frozenset().union(*edges)]
         lane = min(_LANES, key=sum(used, Counter[float]()).__getitem__)
         for lanes in used:
             lanes[lane] += 1
         shift = lane * np.array((1, 0) if way[0] == 0 else (0, 1))
-        square = np.dot(way, last_way) == 0 and 0 in way
-        corners += [at + last_shift + shift] if square or not corners else [at + last_shift, at + shift]
-        at, last_way, last_shift = at + np.multiply(way, len(edges)), np.array(way), shift
+        corners.append(at + np.where(shift, shift, last_shift))
+        at, last_shift = at + np.multiply(way, len(edges)), shift
     return [(float(r), float(c)) for r, c in (*corners, at + last_shift)]
 
 

@@ -12,6 +12,7 @@ from ...board import UNKNOWN, Board
 from ...errors import BadInput, BoardNotFound
 from ...geometry import pieces
 from ...geometry.lattice import Lattice
+from ...geometry.repeats import edges
 from ...pictures import SIDE, Picture
 from ..protocol import Hints, Lesson
 from .sighting import Sighting, completed, likeness, sight, undimmed
@@ -136,9 +137,7 @@ def _is_same_game(renamed: Sighting, found: Sighting) -> bool:
 
 def _has_slipped(now: Sighting, before: Sighting) -> bool:
     """Whether the pieces lie off the middles of their cells, as when the window has moved a little."""
-    one, other = (
-        pieces.edges(seen.crops.reshape(-1, SIDE, 3)).reshape(-1, SIDE, SIDE).mean(axis=0) for seen in (now, before)
-    )
+    one, other = (edges(seen.crops.reshape(-1, SIDE, 3)).reshape(-1, SIDE, SIDE).mean(axis=0) for seen in (now, before))
     return cv2.minMaxLoc(cv2.matchTemplate(one, other[4:-4, 4:-4], cv2.TM_CCOEFF_NORMED))[3] != (4, 4)
 
 

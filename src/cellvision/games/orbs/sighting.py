@@ -1,4 +1,4 @@
-"""What one lattice shows: whether it is Puzzle & Dragons or another gem game, its labels, and how like a board it is."""
+"""What one lattice shows: Puzzle & Dragons or another gem game, its labels, and how like a board it is."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ...board import UNKNOWN
 from ...geometry.lattice import Lattice
-from ...pictures import Crops, Picture
+from ...pictures import Crops, Floats, Picture
 from ..protocol import Hints
 from . import gems, looks, naming, rules
 from .gems import Kinds
@@ -29,8 +29,8 @@ class Sighting:
         return [labels[start : start + columns] for start in range(0, len(labels), columns)]
 
     @property
-    def known(self) -> np.ndarray:
-        return np.array(self.cells) != UNKNOWN
+    def known(self) -> Floats:
+        return np.asarray(np.array(self.cells) != UNKNOWN)
 
 
 def sight(picture: Picture, lattice: Lattice, hints: Hints, before: Sighting | None = None) -> Sighting:
@@ -44,7 +44,7 @@ def sight(picture: Picture, lattice: Lattice, hints: Hints, before: Sighting | N
     elif before is not None and before.dragons:
         seen = Sighting(lattice, crops, naming.by_model(crops), True)
     else:
-        kinds = gems.sort(crops, lattice.shape, before and before.kinds.looks)
+        kinds = gems.sort(crops, lattice.shape, before.kinds.looks if before else {})
         seen = Sighting(lattice, crops, kinds, False)
         if before is None and lattice.shape in SHAPES and naming.fits_model(orbs := naming.by_model(crops), kinds):
             seen = Sighting(lattice, crops, orbs, True)
@@ -98,7 +98,7 @@ def likeness(seen: Sighting) -> float:
     if seen.dragons:
         return float(np.interp(known, (0.2, 0.8), (0.2, 1)))
     counts = Counter(label for label in seen.kinds.labels if label != UNKNOWN)
-    if not counts:
+    if not counts or min(seen.lattice.shape) < 4:
         return 0.0
     lined = sum(map(len, rules.matches(rules.orbs_of(seen.cells)))) / counts.total()
     colours = looks.middles(looks.shrunk(seen.crops[seen.known.ravel()]))

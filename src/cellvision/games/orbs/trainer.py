@@ -16,9 +16,9 @@ from ...pictures import SIDE, Picture
 from . import art
 from .notation import COLOURS, KINDS
 
-EACH = 600
-FAULTS = 3000
-WEIGHTS = Weights(colour=2.5, glyph=0, edges=0.8, detail=0.4, rim=0.5)
+EACH = 1000
+FAULTS = 4000
+WEIGHTS = Weights(colour=3.0, glyph=0, edges=0.8, detail=0.4, rim=0.5)
 
 
 def train(datasets: Path, seed: int, each: int = EACH, faults: int = FAULTS) -> dict[str, Model]:
@@ -29,8 +29,8 @@ def train(datasets: Path, seed: int, each: int = EACH, faults: int = FAULTS) -> 
     ]  # twice the poison, which is like text on a panel
     tiles = [_orb(kind, random) for kind in labels] + [_fault(random) for _ in range(faults)]
     small = (cv2.resize(tile, (SIDE, SIDE), interpolation=cv2.INTER_AREA) for tile in tiles)
-    crops = np.array([spoil(tile, random, tint=0.35) for tile in small])
-    return {"orbs": Model.fit(crops, labels + [UNKNOWN] * faults, weights=WEIGHTS, dimensions=56, C=5)}
+    crops = np.array([spoil(tile, random, tint=0.25) for tile in small])
+    return {"orbs": Model.fit(crops, labels + [UNKNOWN] * faults, weights=WEIGHTS, dimensions=64, C=10)}
 
 
 def _orb(kind: str, random: Generator) -> Picture:
