@@ -15,7 +15,8 @@ def fill(cells, empty):
     if not empty:
         return True
     r, c = min(empty, key=lambda cell: len(choices(cells, *cell)))
-    for cells[r][c] in choices(cells, r, c):
+    for digit in choices(cells, r, c):
+        cells[r][c] = digit
         if fill(cells, [cell for cell in empty if cell != (r, c)]):
             return True
     cells[r][c] = "empty"

@@ -19,7 +19,8 @@ def fill(cells, empty):
     if not empty:
         return True
     r, c = min(empty, key=lambda cell: len(choices(cells, *cell)))
-    for cells[r][c] in choices(cells, r, c):
+    for colour in choices(cells, r, c):
+        cells[r][c] = colour
         if fill(cells, [cell for cell in empty if cell != (r, c)]):
             return True
     cells[r][c] = "empty"

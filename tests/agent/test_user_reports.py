@@ -12,6 +12,8 @@ import cellvision
 from cellvision import BoardNotFound, CellVisionError
 from cellvision.agent.screen import grab_screen
 
+NOISE = np.random.default_rng(0)
+
 
 def wins(desktop, game, **orders):
     return desktop.play(**orders).won == 1 and game.results == ["won"] and not desktop.astray

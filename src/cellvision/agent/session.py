@@ -71,6 +71,7 @@ class Session(Spectator):
                 report.stopped = str(stop)
             except GaveUp as defeat:
                 report.stopped, report.gave_up, self.untaught = str(defeat), True, defeat.untaught
+                report.board = defeat.untaught or report.board
             finally:
                 self._tick()
         if self._learner is not None:
