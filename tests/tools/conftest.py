@@ -1,5 +1,6 @@
 import io
 import sys
+import tempfile
 from dataclasses import dataclass
 
 import pytest
@@ -25,6 +26,7 @@ class Run:
 def cli(capsys, monkeypatch, tmp_path):
     """Run the command line in this process, in an empty folder, with no display and no saved skins."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("CELLVISION_SKINS", str(tmp_path / "saved"))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)

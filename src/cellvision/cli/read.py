@@ -37,7 +37,7 @@ class Job:
 
 def read(
     images: Annotated[
-        list[str] | None, typer.Argument(metavar="IMAGE...", help="Screenshots, folders of them, or - for a pipe.")
+        list[str] | None, typer.Argument(metavar="IMAGE", help="Screenshots, folders of them, or - for a pipe.")
     ] = None,
     game: GameOption = None,
     skin: SkinOption = None,

@@ -37,7 +37,7 @@ DatasetArgument = Annotated[
 
 
 def teach(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Screenshots of the game.")],
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE", help="Screenshots of the game.")],
     out: OutOption,
     game: GameOption = None,
     labels: Annotated[
@@ -83,7 +83,7 @@ def train(
     dataset: DatasetArgument,
     out: OutOption,
     game: GameOption = None,
-    kind: Annotated[Kind, typer.Option(help="The classifier.")] = Kind.knn,
+    kind: Annotated[Kind, typer.Option(help="The classifier.")] = Kind.svm,
     force: ForceOption = False,
 ) -> None:
     """Turn a folder of labelled crops into a skin."""
@@ -103,7 +103,7 @@ def evaluate(
     skin: SkinOption = None,
     report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write the report as one HTML file.")] = None,
     split: Annotated[Split, typer.Option(help="What is held out together.")] = Split.screenshot,
-    kind: Annotated[Kind, typer.Option(help="The classifier to cross-validate.")] = Kind.knn,
+    kind: Annotated[Kind, typer.Option(help="The classifier to cross-validate.")] = Kind.svm,
     folds: Annotated[int, typer.Option(metavar="N", min=2, help="The most folds.")] = 5,
     jobs: JobsOption = None,
     as_json: JsonOption = False,

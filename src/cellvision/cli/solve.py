@@ -89,10 +89,4 @@ def _typed_board(name: str, content: Any, game: str | None) -> Board | None:
         typed = text.decode(content if name == STDIN else read_bytes(Path(name)))
     except BadInput:
         return None
-    if name != STDIN:
-        return text.load_board(name, game)
-    return (
-        text._from_json(typed, game)
-        if typed.lstrip().startswith("{")
-        else Board.from_text(typed, game or "minesweeper")
-    )
+    return text.parse_board(typed, game) if name == STDIN else text.load_board(name, game)

@@ -27,7 +27,7 @@ def evaluate(
     *,
     skin: Skin | str | os.PathLike[str] | None = None,
     classifier: Any = None,
-    kind: Kind = "knn",
+    kind: Kind = "svm",
     split: Split = "screenshot",
     folds: int = 5,
     jobs: int | None = None,

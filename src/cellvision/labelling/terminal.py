@@ -24,23 +24,23 @@ THUMBNAIL = 16  # a crop's width in the terminal, in characters
 
 def ask(worksheet: Worksheet) -> Skin:
     """Ask for each group's name and for corrections, until they make a skin."""
-    with tempfile.TemporaryDirectory(prefix="cellvision-") as folder:
-        pictures.save(contact_sheet(worksheet), sheet := Path(folder, "groups.png"))
-        for shot in worksheet.shots:
-            _say("{}: {}, {} rows and {} columns".format(shot.title, worksheet.game, *shot.board.shape))
-        _say(f"The contact sheet {sheet} shows the {len(worksheet.groups)} groups.")
-        if worksheet.known:
-            _say(f"Labels, of which the start will do: {' '.join(worksheet.known)}")
-        _say(f"Enter takes the guess in brackets, ? skips a group and {BACK} goes back.")
-        names = _name_groups(worksheet)
-        while True:
-            _correct(worksheet, names)
-            try:
-                return worksheet.teach(names)
-            except BadInput as error:
-                _say(str(error))
-                if _answer("Press Enter to correct it, or Ctrl+C to give up: ") is None:
-                    raise
+    sheet = Path(tempfile.mkdtemp(prefix="cellvision-"), "groups.png")  # kept, as it also helps to write a board file
+    pictures.save(contact_sheet(worksheet), sheet)
+    for shot in worksheet.shots:
+        _say("{}: {}, {} rows and {} columns".format(shot.title, worksheet.game, *shot.board.shape))
+    _say(f"The contact sheet {sheet} shows the {len(worksheet.groups)} groups.")
+    if worksheet.known:
+        _say(f"Labels, of which the start will do: {' '.join(worksheet.known)}")
+    _say(f"Enter takes the guess in brackets, ? skips a group and {BACK} goes back.")
+    names = _name_groups(worksheet)
+    while True:
+        _correct(worksheet, names)
+        try:
+            return worksheet.teach(names)
+        except BadInput as error:
+            _say(str(error))
+            if _answer("Press Enter to correct it, or Ctrl+C to give up: ") is None:
+                raise
 
 
 def _name_groups(worksheet: Worksheet) -> list[str]:
