@@ -28,6 +28,13 @@ PACKAGES = {
     "fonts-roboto-unhinted": "Roboto-Black Roboto-Bold Roboto-Medium Roboto-Regular RobotoCondensed-Bold",
     "fonts-urw-base35": "NimbusSans-Bold NimbusMonoPS-Bold URWGothic-Demi URWGothic-Book URWBookman-Demi C059-Bold",
 }
+# Web games and phone apps often take their flags and mines from these.
+SYMBOLS = {
+    "fonts-font-awesome": "FontAwesome",
+    "fonts-material-design-icons-iconfont": "MaterialIcons-Regular",
+    "fonts-noto-color-emoji": "NotoColorEmoji",
+    "fonts-symbola": "Symbola_hint",
+}
 BUILT_IN = "Pillow"  # the one typeface that every installation has
 
 
@@ -38,7 +45,8 @@ def _files() -> dict[str, Path]:
 
 def training_fonts() -> list[str]:
     """The names of all training typefaces. A missing one would change the models, so it is an error."""
-    if missing := [package for package, names in PACKAGES.items() if not set(names.split()) <= _files().keys()]:
+    needed = PACKAGES | SYMBOLS
+    if missing := [package for package, names in needed.items() if not set(names.split()) <= _files().keys()]:
         raise BadInput(f"drawing the training tiles needs more fonts: apt-get install {' '.join(missing)}")
     return [name for names in PACKAGES.values() for name in names.split()]
 
@@ -50,3 +58,15 @@ def lettering(text: str, font: str = BUILT_IN, weight: int = 0) -> Picture:
     image = Image.new("L", (96 * len(text) + 64, 192))
     ImageDraw.Draw(image).text((32, 32), text, 255, face, stroke_width=weight)
     return np.asarray(image.crop(image.getbbox()))
+
+
+@cache
+def symbol(character: str, font: str) -> Picture:
+    """A symbol as BGRA, centred in a square. It is white unless the typeface has colours of its own."""
+    image = Image.new("RGBA", (256, 256))
+    face = ImageFont.truetype(_files()[font], 109)  # the one size at which Noto's emoji are stored
+    ImageDraw.Draw(image).text((48, 48), character, "white", face, embedded_color=True)
+    ink = image.crop(image.getbbox())
+    square = Image.new("RGBA", (max(ink.size),) * 2)
+    square.paste(ink, ((square.width - ink.width) // 2, (square.height - ink.height) // 2))
+    return np.asarray(square)[..., [2, 1, 0, 3]]

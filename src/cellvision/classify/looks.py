@@ -9,6 +9,7 @@ import numpy as np
 
 from ..pictures import SIDE, Crops, Floats, Ints
 
+SPOT = 7  # times the tolerance by which any one spot may differ: a small mark barely moves the mean
 _SMALL = 16
 
 
@@ -47,7 +48,9 @@ def group(crops: Crops, tolerance: float = 3.0) -> Looks:
         near = lengths[trial, None] + lengths[waiting] - 2 * points[trial] @ points[waiting].T <= limit
         for leader, members in zip(trial, near, strict=True):
             if index[leader] < 0:
-                index[waiting[members & (index[waiting] < 0)]] = index[leader] = len(leaders)
+                close = waiting[members & (index[waiting] < 0)]
+                close = close[np.abs(points[close] - points[leader]).max(1, initial=0) <= SPOT * tolerance]
+                index[close] = index[leader] = len(leaders)
                 leaders.append(leader)
         waiting = waiting[index[waiting] < 0]
     return Looks(index, np.array(leaders, int))

@@ -10,7 +10,7 @@ import numpy as np
 from ..board import UNKNOWN, Board, Point
 from ..geometry.lattice import Lattice, cut
 from ..pictures import Crops, Floats, Ints, Picture
-from .looks import group, thumbnails
+from .looks import SPOT, group, thumbnails
 from .space import squared_distances
 
 _SAME = 3.0  # levels, root mean square, within which a crop has a known look
@@ -95,8 +95,8 @@ class Track:
             fresh = self.lattice.cut(picture)[changed.ravel()]
         else:
             fresh = cut(picture, np.stack([xs[columns], ys[rows], np.diff(xs)[columns], np.diff(ys)[rows]], 1))
-        gaps = _gaps(thumbnails(fresh), self.looks)
-        if gaps.min(1).max() > _SAME:
+        gaps = _gaps(small := thumbnails(fresh), self.looks)
+        if gaps.min(1).max() > _SAME or np.abs(small - self.looks[gaps.argmin(1)]).max() > SPOT * _SAME:
             return None
         for row, column, look in zip(rows, columns, gaps.argmin(1), strict=True):
             labels[row, column], confidence[row, column] = self.names[look]

@@ -11,6 +11,7 @@ import numpy as np
 from ..board import UNKNOWN
 from ..classify.tracking import Track
 from ..geometry import judging
+from ..geometry.extent import Span
 from ..geometry.lattice import Lattice
 from ..geometry.search import Field, Survey, in_box
 from ..pictures import Crops, Floats, Ints, Picture
@@ -100,24 +101,25 @@ def search(survey: Survey, hints: Hints, namer: Namer) -> Reading | None:
 
 
 def candidates(survey: Survey, namer: Namer, shape: tuple[int, int] | None = None) -> Iterator[tuple[Reading, Field]]:
-    """A reading of each grid in the picture, trimmed and nudged as the namer sees fit."""
+    """A reading of each grid in the picture, nudged and trimmed as the namer sees fit."""
     for found in survey.fields(namer.judge):
         field = found if shape is None else found.shaped(shape)
         if field is None:
             continue
-        reading = namer.name(survey, survey.refitted(field.lattice), field)
-        if shape is None and (trimmed := _trimmed(field, reading, namer)).span != field.span:
-            field = trimmed
-            reading = namer.name(survey, survey.refitted(field.lattice), field)
+        reading = namer.name(survey, field.lattice, field)
         if reading.known > 0.4 and (reading.known < 1 or reading.distance > 1):
             lattice, _ = judging.nudged(survey.picture, reading.lattice, namer.judge, 0.035)
             if lattice.box != reading.lattice.box:
-                reading = max(namer.name(survey, lattice, field), reading, key=lambda each: each.merit)
+                reading = max(reading, namer.name(survey, lattice, field), key=lambda each: (each.merit, each.known))
+        span = _trimmed(field, reading, namer)
+        if shape is None and span != (0, 0, *reading.lattice.shape):
+            field = field.narrowed(span)
+            reading = namer.name(survey, survey.refitted(reading.lattice.part(*span)), field)
         yield reading, field
 
 
-def _trimmed(field: Field, reading: Reading, namer: Namer) -> Field:
-    def keep(span: tuple[int, int, int, int], side: int) -> bool:
+def _trimmed(field: Field, reading: Reading, namer: Namer) -> Span:
+    def keep(span: Span, side: int) -> bool:
         return not namer.trims_ruled and field.evidence.support(field.narrowed(span).span, side, outside=False)[0] > 0.7
 
-    return field.narrowed(judging.trimmed(reading.belief, keep))
+    return judging.trimmed(reading.belief, keep)

@@ -42,9 +42,10 @@ def lesson(picture: Picture, board: Board, hints: Hints, namer: Namer | None) ->
     box = hints.box
     if box is None and board.picture is not None and np.array_equal(board.picture, picture):
         box = board.box
-    track = board._memory
-    if box is not None:
-        lattice = track.lattice if box == board.box and hasattr(track, "lattice") else Lattice.even(box, board.shape)
+    if box is not None and box == board.box and board.centres is not None:
+        lattice = Lattice.around(board.centres, box)
+    elif box is not None:
+        lattice = Lattice.even(box, board.shape)
     else:
         lattice = _located(Survey(picture), labels, namer)
     known = labels.ravel() != UNKNOWN
@@ -90,7 +91,7 @@ def _whole_picture(survey: Survey, shape: tuple[int, ...]) -> Iterator[Field]:
 
 def _placed(survey: Survey, field: Field, labels: Ints) -> _Placing | None:
     """Where near a field the labels explain the most of what is drawn."""
-    found = survey.refitted(field.lattice)
+    found = field.lattice
     spare = np.subtract(labels.shape, found.shape)
     if np.abs(spare).max() > 2 * _REACH:
         return None

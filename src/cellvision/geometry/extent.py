@@ -90,7 +90,12 @@ class Evidence:
             return ruled, 0.0
         gaps = _distances(self.looks[strip], known[:: len(known) // _MOST_COMPARED + 1]).min(1)
         structure = self.structure[axis][strip]
-        return ruled, float(((structure > _FAINTEST) & (gaps < 0.5 * structure)).mean())
+        # A row of plain tiles shows no lines within, but the board's own edge runs around it.
+        ends = self.lines[axis][index, [start, end]].any(1).all()
+        closed = self.lines[1 - axis][start:end, index + (side >= 2)].any(1).mean() > 0.8
+        return ruled, float(
+            ((gaps < 0.5 * structure) & (structure > _FAINTEST) | (ends & closed & (gaps < 1.5))).mean()
+        )
 
     def span(self) -> Span | None:
         """The best rectangle, less the edges that show nothing of their own, and with those beyond it that do."""
@@ -138,6 +143,7 @@ def _lines(grey: Picture) -> Ints:
     near = zones[:, 2:-2, :, _SIDE // 2 - _ZONE - 1 : _SIDE // 2 + _ZONE + 1].astype(np.int16)
     thirds = near.reshape(rows, 3, 4, borders, -1).sum(2, dtype=np.int16)
     steps = np.diff(thirds, axis=3) / np.float32(4)
+    steps -= steps.min(3, keepdims=True).clip(0) + steps.max(3, keepdims=True).clip(None, 0)  # a slope is no line
     weakest = np.maximum(steps.min(1), -steps.max(1))
     straight = (weakest >= _FAINTEST) & (weakest > 0.35 * np.abs(steps).max(1))
     lines: Ints = straight[..., 1:] | straight[..., :-1]
@@ -147,11 +153,13 @@ def _lines(grey: Picture) -> Ints:
 def _crossed(grey: Picture) -> Ints:
     """Whether a thin upright line runs right through each cell, as on a finer grid: (row, column)."""
     cells = grey[_SIDE:-_SIDE, _SIDE:-_SIDE]
-    eighths = cells.reshape(len(cells) // _SIDE, 8, 2, -1, _SIDE)[..., 2:-2].sum(2, dtype=np.int16)
+    eighths = cells.reshape(len(cells) // _SIDE, 8, 2, -1, _SIDE)[..., 2:-2]
+    eighths = np.add(eighths[:, :, 0], eighths[:, :, 1], dtype=np.int16)
     before, after = eighths[..., 2:-2] - eighths[..., :-4], eighths[..., 2:-2] - eighths[..., 4:]
+    ridges = np.sign(before) * (np.abs(before + after) - 2 * np.abs(before - after)).clip(0)
     crossed: Ints = np.zeros((len(eighths), eighths.shape[2]), bool)
-    for ridge in (np.minimum(before, after), -np.maximum(before, after)):
-        drawn = ridge > np.maximum(2 * _FAINTEST, 0.3 * ridge.max(1, keepdims=True))
+    for ridge in (ridges, -ridges):
+        drawn = ridge > np.maximum(int(4 * _FAINTEST), ridge.max(1, keepdims=True) // 4)
         crossed |= ((drawn.sum(1) >= 5) & (drawn[:, 0] | drawn[:, -1]) & (drawn[:, 1] | drawn[:, -2])).any(2)
     return crossed
 

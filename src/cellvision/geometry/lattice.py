@@ -23,6 +23,16 @@ class Lattice:
         x, y, width, height = box
         return cls(np.linspace(x, x + width, shape[1] + 1), np.linspace(y, y + height, shape[0] + 1))
 
+    @classmethod
+    def around(cls, centres: list[list[Point]], box: Box) -> Lattice:
+        """The lattice in a box whose lines lie midway between the centres."""
+        points = np.array(centres)
+        xs, ys = (
+            np.r_[start, (middles[1:] + middles[:-1]) / 2, start + length]
+            for middles, start, length in ((points[0, :, 0], box[0], box[2]), (points[:, 0, 1], box[1], box[3]))
+        )
+        return cls(xs, ys)
+
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.ys) - 1, len(self.xs) - 1

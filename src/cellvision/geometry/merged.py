@@ -13,6 +13,7 @@ from .lattice import Lattice
 _PLAIN = 1.5  # grey levels
 _ALIGNED = 0.2  # of a cell
 _MOST_SHAPES = 6
+_PROBES = np.array([0.2, 0.5, 0.8])
 
 
 def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span) -> list[tuple[Span, Ints]]:
@@ -22,10 +23,12 @@ def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span)
     """
     near = np.zeros(evidence.shape, bool)
     near[max(span[0] - 1, 0) : span[2] + 1, max(span[1] - 1, 0) : span[3] + 1] = True
-    waiting = near & (np.maximum(*evidence.structure) <= _PLAIN) & (evidence.sides < 3)
+    waiting = near & (np.maximum(*evidence.structure) <= _PLAIN) & (evidence.sides < 4)
     height, width = level.grey.shape
-    xs, ys = (((lines[1:] + lines[:-1]) / 2 / level.scale).astype(int) for lines in (around.xs, around.ys))
-    xs, ys = xs.clip(0, width - 1), ys.clip(0, height - 1)
+    xs, ys = (
+        ((lines[:-1, None] + np.diff(lines)[:, None] * _PROBES) / level.scale).astype(int).clip(0, size - 1)
+        for lines, size in ((around.xs, width), (around.ys, height))
+    )
     shapes = []
     for _ in range(_MOST_SHAPES):
         if not waiting.any():
@@ -33,17 +36,22 @@ def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span)
         row, column = np.argwhere(waiting)[0]
         mask = np.zeros((height + 2, width + 2), np.uint8)
         flags = 4 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY | 1 << 8
-        x, y, across, down = cv2.floodFill(level.grey, mask, (int(xs[column]), int(ys[row])), (0,), (4,), (4,), flags)[
-            3
-        ]
-        covered = mask[1:-1, 1:-1][np.ix_(ys, xs)] > 0
+        x, y, across, down = cv2.floodFill(
+            level.grey, mask, (int(xs[column, 1]), int(ys[row, 1])), (0,), (4,), (4,), flags
+        )[3]
+        covered = mask[1:-1, 1:-1][np.ix_(ys.ravel(), xs.ravel())].reshape(*ys.shape, *xs.shape).mean((1, 3)) > 0.5
         waiting &= ~covered
         waiting[row, column] = False
         corners = np.array([y, x, y + down, x + across]) * level.scale
         places = (corners - (around.ys[0], around.xs[0]) * 2) / (around.pitch[::-1] * 2)
         enclosed = min(x, y, width - x - across, height - y - down) > 0
-        among_tiles = covered[span[0] : span[2], span[1] : span[3]].any()  # or it is the board's backdrop
-        if enclosed and among_tiles and np.abs(places - places.round()).max() < _ALIGNED:
-            top, left, bottom, right = places.round().astype(int).tolist()
+        top, left, bottom, right = places.round().astype(int).tolist()
+        # A backdrop lies all around the tiles, and a panel is as long as the board. Merged tiles lie among or beside them.
+        among = covered[span[0] : span[2], span[1] : span[3]].any()
+        beside = min(bottom - top, right - left) == 1 and max(bottom - top, right - left) < min(
+            span[2] - span[0], span[3] - span[1]
+        )
+        beside &= (span[0] <= top and bottom <= span[2]) or (span[1] <= left and right <= span[3])
+        if enclosed and (among or beside) and np.abs(places - places.round()).max() < _ALIGNED:
             shapes.append(((top, left, bottom, right), covered))
     return shapes

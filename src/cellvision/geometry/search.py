@@ -16,13 +16,13 @@ from .edges import Level, level_for, pyramid
 from .extent import Evidence, Span
 from .lattice import Lattice
 from .merged import merged_shapes
-from .patches import patch_seeds
+from .patches import box_seeds, mark_seeds, patch_seeds
 from .seeds import Seed, seeds
 
 MOST_CELLS = 112  # along one side, margins included
 MOST_SEEDS = 14
 CLEAR_LINES = 0.3
-_MOST_SCANS = 4  # seeds for which every phase is tried, which is slow
+_MOST_SCANS = 3  # seeds for which every phase is tried, which is slow
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,12 @@ class Survey:
             if judge is not None:
                 boxes = judging.samples(self.picture, core, 8)
                 belief = float(judging.fitness(self.picture, boxes, judge, np.zeros((1, 2)))[0][0])
-                if (belief < 0.5 or clarity < CLEAR_LINES) and scans < _MOST_SCANS:
+                if (belief < 0.5 or clarity < CLEAR_LINES) and (scans < _MOST_SCANS or belief > 0.6):
                     scans += 1
                     core, belief = judging.rephased(self.picture, core, judge)
                 if belief < 0.3 or any(_continues(core, other) for other in found):
                     continue
-            if (field := self.field(core, seed.box)) is not None:
+            if (field := self._settled(self.field(core, seed.box))) is not None:
                 found.append(field.lattice)
                 yield replace(field, weight=seed.weight)
 
@@ -101,7 +101,10 @@ class Survey:
             if seed.weight >= self.least_weight and not any(_lies_in(seed, lattice) for lattice in self.taken):
                 yield seed
         if self.levels and not self.taken:
-            yield from patch_seeds(next(level for level in self.levels if level.grey.size < 2_500_000))
+            level = next(level for level in self.levels if level.grey.size < 2_500_000 or level is self.levels[-1])
+            yield from mark_seeds(level)
+            yield from patch_seeds(level)
+            yield from box_seeds(level)
 
     def _core(self, seed: Seed) -> tuple[Lattice | None, float]:
         """The few cells at a seed's heart, and how clearly lines are drawn between them."""
@@ -126,12 +129,26 @@ class Survey:
                 break
         return field
 
+    def _settled(self, field: Field | None) -> Field | None:
+        """The field with its lines fitted to its own cells. If that moves them, where it ends is looked at again."""
+        for again in (True, False):
+            if field is None:
+                break
+            old, new = field.lattice, self.refitted(field.lattice)
+            if again and max(np.abs(new.xs - old.xs).max(), np.abs(new.ys - old.ys).max()) > 0.06 * min(old.pitch):
+                around = lines.within(new.grown(2, 2, 2, 2), self.whole)
+                field = around and self._field_in(around)
+                continue
+            (top, left, bottom, right), (rows, columns) = field.span, field.around.shape
+            return replace(field, around=new.grown(top, left, rows - bottom, columns - right))
+        return None
+
     def _field_in(self, around: Lattice) -> Field | None:
         evidence = Evidence(self.picture, around)
         if (span := evidence.span()) is None:
             return None
         field = Field(around, evidence, span, np.zeros(around.shape, bool))
-        if (field.inside(evidence.sides) < 3).any():
+        if (field.inside(evidence.sides) < 4).mean() > 0.05:
             level = level_for(self.levels, around.pitch)
             for (top, left, bottom, right), covered in merged_shapes(level, around, evidence, span):
                 span = min(span[0], top), min(span[1], left), max(span[2], bottom), max(span[3], right)
@@ -150,7 +167,9 @@ class Survey:
 
     def refitted(self, lattice: Lattice) -> Lattice:
         """The same cells, with lines fitted to them alone."""
-        fitted = lines.aligned(lines.fit(self.levels, lattice.box, lattice.pitch, 0.012), lattice)
+        (x, y, width, height), inset = lattice.box, 0.25 * min(lattice.pitch)  # leaves out the frame's edge
+        inner = x + inset, y + inset, width - 2 * inset, height - 2 * inset
+        fitted = lines.aligned(lines.fit(self.levels, inner, lattice.pitch, 0.01 + 0.1 / min(lattice.shape)), lattice)
         better = lines.within(fitted, lattice.box, 0.45)
         if better is None or better.shape != lattice.shape:
             return lattice
@@ -168,6 +187,16 @@ class Survey:
             lattice.pitch[::-1] * 2
         )
         return room
+
+    def runs_off(self, lattice: Lattice) -> bool:
+        """Whether the pattern carries on into the part of a cell that is left at the picture's edge."""
+        for side, room in enumerate(self.room(lattice)):
+            if 0.3 < room < 1:
+                strips = np.rot90(lattice.grown(1, 1, 1, 1).sheet(self.picture, 16), -side)[:32, 16:-16].astype(int)
+                seen = slice(16 - int(16 * room) + 1, 14)
+                if np.abs(strips[seen] - strips[16:][seen]).mean() < 0.3 * strips[16:].std((0, 1)).mean():
+                    return True
+        return False
 
     def _goes_on(self, field: Field) -> bool:
         """Whether the grid reaches the end of what was looked at, with room in the picture for more."""
@@ -204,7 +233,7 @@ def _lies_in(seed: Seed, lattice: Lattice) -> bool:
 def propose(picture: Picture, most: int = 12) -> Iterator[Lattice]:
     """Candidate lattices by geometry alone, the most promising first."""
     survey = Survey(picture)
-    return (survey.refitted(field.lattice) for _, field in zip(range(most), survey.fields(), strict=False))
+    return (field.lattice for _, field in zip(range(most), survey.fields(), strict=False))
 
 
 def in_box(picture: Picture, box: Box, shape: tuple[int, int] | None) -> Iterator[Lattice]:
@@ -226,7 +255,7 @@ def find(picture: Picture, *, box: Box | None = None, shape: tuple[int, int] | N
         survey = Survey(picture)
         fields = [each for field in survey.fields() if (each := field if shape is None else field.shaped(shape))]
         field = max(fields, key=lambda field: prominence(survey, field), default=None)
-        best = survey.refitted(field.lattice) if field and prominence(survey, field) > 0 else None
+        best = field.lattice if field and prominence(survey, field) > 0 else None
     if best is None:
         raise BoardNotFound("no grid is in the picture: if there is one, give its box and shape")
     return best

@@ -15,7 +15,7 @@ WINDOW = 128  # in a level's own pixels; windows overlap by half
 PITCHES = 7.2 * 1.025 ** np.arange(72)  # tried at each level: 7 to 42 pixels
 STRETCH = 2.1  # the most that a cell's width and height may differ by
 _STEP = WINDOW // 2
-_WEAKEST = 0.12
+_WEAKEST = 0.1
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _seeds_at(level: Level) -> list[Seed]:
         for members in _patches(x, y, score):
             rows, columns = members.T
             scores = score[rows, columns]
-            pitch_x, pitch_y = (float(np.median(PITCHES[axis[rows, columns]])) for axis in (x, y))
+            pitch_x, pitch_y = (float(PITCHES[np.sort(axis[rows, columns])[len(rows) // 2]]) for axis in (x, y))
             off_centre = np.abs(members - members.mean(0)).sum(1) / (np.ptp(members, axis=0).sum() + 1)
             heart = members[np.argmax(scores - 0.5 * off_centre)]
             spanned = np.prod(np.ptp(members, axis=0) + 1)
@@ -89,36 +89,42 @@ def _lags() -> Floats:
 def _choices(across: Floats, down: Floats) -> list[tuple[Ints, Ints, Floats]]:
     """Each window's best square pitch, its second best, and its best stretched one."""
     across, down = np.maximum(across, 0), np.maximum(down, 0)
-    square = np.sqrt(across * down)
+    square = _both(across, down)
     first = square.argmax(2)
     apart = np.abs(np.arange(len(PITCHES)) - first[..., None]) > 5
     second = (square * apart).argmax(2)
     x, y = across.argmax(2), down.argmax(2)
     ratio = np.maximum(PITCHES[x] / PITCHES[y], PITCHES[y] / PITCHES[x])
-    stretched = np.sqrt(across.max(2) * down.max(2))
+    stretched = _both(across.max(2), down.max(2))
     stretched *= (ratio > 1.04) & (ratio < STRETCH) & (stretched > 1.25 * square.max(2))
     return [(first, first, square.max(2)), (second, second, 0.7 * (square * apart).max(2)), (x, y, 0.8 * stretched)]
 
 
+def _both(across: Floats, down: Floats) -> Floats:
+    """Mostly the lower of two scores: lines of text recur one way only."""
+    lower = np.minimum(across, down)
+    return np.asarray(np.sqrt(lower * np.sqrt(across * down)))
+
+
 def _patches(x: Ints, y: Ints, score: Floats) -> list[Ints]:
-    """Groups of touching windows that agree on the pitch."""
+    """The strongest groups of touching windows that agree on the pitch."""
     rows, columns = np.nonzero(score > _WEAKEST)
     order = np.argsort(-score[rows, columns])
     rows, columns = rows[order], columns[order]
     places = zip(rows.tolist(), columns.tolist(), strict=True)
-    left = dict(zip(places, zip(x[rows, columns].tolist(), y[rows, columns].tolist(), strict=True), strict=True))
+    left = dict(zip(places, np.stack([x, y, score], 2)[rows, columns].tolist(), strict=True))
     patches = []
     for start in list(left):
         if start not in left:
             continue
-        (own_x, own_y), patch = left.pop(start), [start]
+        (own_x, own_y, total), patch = left.pop(start), [start]
         for r, c in patch:
             for near in ((r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)):
                 if near in left and abs(left[near][0] - own_x) <= 2 and abs(left[near][1] - own_y) <= 2:
-                    del left[near]
+                    total += left.pop(near)[2]
                     patch.append(near)
-        patches.append(np.array(patch))
-    return sorted(patches, key=lambda patch: -score[patch[:, 0], patch[:, 1]].sum())[:8]
+        patches.append((total, patch))
+    return [np.array(patch) for _, patch in sorted(patches, reverse=True)[:5]]
 
 
 def _box(level: Level, windows: Ints) -> Box:

@@ -34,25 +34,26 @@ def around(mask: Ints) -> Ints:
 def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     """For each cell, the log odds that it is hidden and not empty, if it is blank. Arrays are (rows, columns, ...)."""
     blank, number = np.isin(kinds, (ZERO, HIDDEN)), (kinds >= 1) & (kinds <= 8)
-    said = np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4))
-    lean = np.clip(said, -3.5, 3.5) * (1 + 2 * taught)
-    if not blank.any():
-        return lean
-    if not number.any():
-        return np.where(taught > 0.5, lean, 4.0)
-    votes, needed = _rule_votes(kinds, blank, number)
+    said = np.clip(np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4)), -2.5, 2.5) * (1 + 3 * taught)
+    if not blank.any() or not number.any():
+        return np.where(taught > 0.5, said, 4.0)
     families = group(crops[blank.ravel()], _FAMILY)
-    rims = thumbnails(crops[blank.ravel()][families.leaders])[:, _RIM]
-    shares = np.bincount(families.index, needed[blank]) / families.counts
-    likeness = np.zeros(len(rims))
-    to_open = _nearest(rims, _rims(crops, number))
-    if (shares > 0).any():
-        # Among the families that some number needs, the one least like the numbers is hidden for sure.
-        scale = np.quantile(to_open[families.index[needed[blank]]], 0.5)
-        likeness = np.clip(4 * np.log((to_open + 1.5) / (0.6 * scale + 1.5)), -3, 3)
-    elif to_open.min() < 8:
-        likeness = np.where(to_open < to_open.min() + 4, -2.0, 0.0)
-    lean[blank] = (np.bincount(families.index, (lean + votes)[blank]) / families.counts + likeness)[families.index]
+    to_open = _nearest(thumbnails(crops[blank.ravel()][families.leaders])[:, _RIM], _rims(crops, number))[
+        families.index
+    ]
+    lean, unsettled = np.zeros(kinds.shape), blank
+    for _ in range(2):  # the cells that prove empty leave the numbers beside them fewer to choose from
+        votes, needed = _rule_votes(kinds, unsettled, number)
+        unlike = 0.6 * float(np.median(to_open[needed[blank]])) if needed.any() else np.inf
+        if to_open.min() < _FAMILY:
+            unlike = min(unlike, 4 * _FAMILY)
+        likeness = np.clip(4 * np.log((to_open + 1.5) / (unlike + 1.5)), -3, 3) if np.isfinite(unlike) else 0
+        total = (said + np.where(unsettled, votes, -3))[blank] + likeness
+        lean[blank] = (np.bincount(families.index, total) / families.counts)[families.index]
+        unsettled = blank & (lean > -4)
+    # A hovered or odd tile goes with the blank cells around it.
+    pull = around(blank & (lean > 3)) - around(blank & (lean < -3))
+    lean[blank] += (families.counts[families.index] <= 2) * np.clip(pull[blank], -3, 3)
     return lean
 
 
@@ -72,8 +73,9 @@ def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:
     starved = np.bincount(beside[starving], minlength=count) + np.bincount(areas[around(others) > 0], minlength=count)
     frontier = np.bincount(areas.ravel(), around(number).ravel(), minlength=count)
     hidden = starved > 0.15 * frontier
-    votes = np.where(hidden, 3.0, -np.minimum(np.bincount(areas.ravel(), minlength=count), 3.0))
-    needed |= blank & hidden[areas] & (around(short > 0) > 0) & (needed.sum() < 3)
+    votes = np.where(hidden, 3.0, -np.minimum(np.bincount(areas.ravel(), minlength=count), 4.5))
+    if needed.sum() < 3:
+        needed |= blank & hidden[areas] & (around((short > 0) | others) > 0)
     return votes[areas].reshape(rows, columns), needed
 
 
@@ -85,7 +87,7 @@ def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     found = field()
     sides = found.inside(found.evidence.sides)
     tile = ~strange & ((sides == 4) | found.inside(found.merged) | ~blank) & (around(strange) == 0)
-    suspect = blank & ~tile
+    suspect = blank & ~tile & (found.inside(np.minimum(*found.evidence.structure)) < 3)
     if tile.any() and suspect.any():
         gaps = _nearest(thumbnails(crops[suspect.ravel()])[:, _RIM], _rims(crops, tile))
         strange[suspect] = (gaps > 6) & (sides[suspect] < 4) & ~found.inside(found.merged)[suspect]

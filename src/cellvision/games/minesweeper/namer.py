@@ -66,7 +66,16 @@ class Namer:
             merit > 0 and numbers >= 6 and (kinds == NONE).mean() <= 0.02 and broken(kinds).sum() <= 0.03 * numbers
         )
         distance = float(np.median(scores.distance))
-        return Reading(lattice, crops, _LABELS[kinds], confidence, scores.belief[index], distance, merit, convincing)
+        return Reading(
+            lattice,
+            crops,
+            _LABELS[kinds],
+            confidence,
+            scores.belief[index] * (kinds != NONE),
+            distance,
+            merit,
+            convincing,
+        )
 
 
 def broken(kinds: Ints) -> Ints:
@@ -146,19 +155,19 @@ def _merit(kinds: Ints, confidence: Floats) -> float:
 
 def _whole(crops: Crops, shape: tuple[int, int]) -> bool:
     """Whether the cells are whole tiles. Half tiles take turns, so each is more like the next but one than the next."""
-    small = thumbnails(crops).reshape(*shape, 16 * 16, 3)
+    small = thumbnails(crops).reshape(-1, 4, 4, 4, 4, 3).mean((2, 4)).reshape(*shape, 16, 3)
     small = small - small.mean(2, keepdims=True)
     for tiles in (small, small.swapaxes(0, 1)):
         if len(tiles) >= 4:
             beside, beyond = (np.median(np.abs(tiles[step:] - tiles[:-step]).mean((2, 3))) for step in (1, 2))
-            if beside > 3 * beyond + 1.5 and not _chequered(tiles):
+            if beside > 3 * beyond + 0.5 + 0.4 * np.abs(small).mean() and not _chequered(tiles):
                 return False
     return True
 
 
 def _chequered(tiles: Floats) -> bool:
     """Whether each tile is like the one diagonally beside it."""
-    return bool(np.median(np.abs(tiles[1:, 1:] - tiles[:-1, :-1]).mean((2, 3))) < 1.5)
+    return bool(np.median(np.abs(tiles[1:, 1:] - tiles[:-1, :-1]).mean((2, 3))) < 0.5)
 
 
 def _fresh_merit(
@@ -170,15 +179,19 @@ def _fresh_merit(
         return 0.0
     odds = scores.odds[looks.index][hidden.ravel()]
     raised = float((odds[:, HIDDEN] / (odds[:, HIDDEN] + odds[:, ZERO])).mean())
-    merit = 0.2 * raised * float(odds[:, [ZERO, HIDDEN]].sum()) * float((kinds != NONE).mean()) ** 3
+    merit = 0.2 * max(raised, 0.1) * float(odds[:, [ZERO, HIDDEN]].sum()) * float((kinds != NONE).mean()) ** 3
     if field is None:
         return merit
     room, worth = survey.room(lattice), field.evidence.worth
     beyond = (worth > 0).sum() - (field.inside(worth) > 0).sum()
-    backdrop = (room < 1).sum() >= 3 and (
-        raised < 0.8 or kinds.size > 720 or ((room > 0.3) & (room < 0.75)).sum() in (1, 2)
+    backdrop = ((room < 0.3).sum() >= 3 and (raised < 0.8 or kinds.size > 720)) or survey.runs_off(lattice)
+    boxed = (
+        room.min() > 0.3
+        and beyond <= 0.05 * kinds.size
+        and field.inside(field.evidence.colour).mean() < 246
+        and min(kinds.shape) >= 5
     )
     squarish = max(lattice.pitch) < (2 if raised > 0.95 else 1.3) * min(lattice.pitch)
-    if raised < 0.3 or backdrop or not squarish or (field.inside(worth) > 0).mean() < 0.6:
+    if (raised < 0.3 and not boxed) or backdrop or not squarish or (field.inside(worth) > 0).mean() < 0.6:
         return 0.0
     return merit / (1 + 4 * beyond / kinds.size) * (min(lattice.pitch) / max(lattice.pitch)) ** 2

@@ -15,6 +15,7 @@ from ...pictures import Crops, Floats
 NOT_A_CELL = "none"
 CLASSES = (*"012345678", "hidden", "flag", "question", "mine", "exploded", "wrong_flag", NOT_A_CELL)
 ZERO, HIDDEN, FLAG, QUESTION, MINE, EXPLODED, WRONG_FLAG, NONE = 0, *range(9, 16)
+_SHARPNESS = 1.5  # with sixteen classes, the many small scores would otherwise add up against a clear winner
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Scores:
 
 def score(crops: Crops, skin: Skin | None, classifier: Any = None) -> Scores:
     general = shipped_model("minesweeper").name(crops)
-    odds = _in_order(general)
+    odds = _in_order(general) ** _SHARPNESS
+    odds /= odds.sum(1, keepdims=True)
     if skin is None:
         if classifier is None:
             return Scores(odds, general.distance, np.zeros(len(crops)))

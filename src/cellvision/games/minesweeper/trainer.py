@@ -23,7 +23,7 @@ from .tiles.styles import FAMILIES, Random
 
 
 STYLES = 1400
-VARIANTS = 50  # of each label in each captured skin
+VARIANTS = 60  # of each label in each captured skin
 Sample = tuple[Picture, str]
 
 
@@ -37,12 +37,12 @@ def fit(datasets: Path, seed: int, left_out: Collection[str] = ()) -> Model:
     families = [family for family, share in FAMILIES.items() for _ in range(share)]
     samples: list[Sample] = []
     for index in range(STYLES):
-        samples += _drawn(random, tile_set(random, families[index % len(families)](random), fonts), fonts)
+        samples += _drawn(random, tile_set(random, families[index % len(families)](random), fonts, symbols=True), fonts)
     for folder in ("minesweeper", "minesweeper-margins"):
         samples += _captured(random, datasets / folder, left_out)
     crops, labels = zip(*samples, strict=True)
     weights = Weights(colour=0.7, glyph=1.2, edges=0.8, detail=0.7, rim=0.8)
-    return Model.fit(np.array(crops), labels, weights=weights, dimensions=144, whiten=0.5, C=10, gamma=1.0)
+    return Model.fit(np.array(crops), labels, weights=weights, dimensions=144, whiten=0.5, C=20, gamma=1.0)
 
 
 def _drawn(random: Random, tiles: dict[str, Picture], fonts: Sequence[str]) -> Iterator[Sample]:

@@ -12,7 +12,7 @@ from ....pictures import SIDE, Picture
 from .canvas import X, Y, paint, pick, placed, plain
 from .styles import Random
 
-_LETTERS = "ACDEHKMNRUVWacdehkmnruvwy%&=:"
+_LETTERS = "ACDEHKMNRUVWacdehkmnruvwy%&=:9"
 
 
 def clutter(random: Random, fonts: Sequence[str]) -> Picture:

@@ -2,12 +2,45 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
+from ....classify.fonts import symbol
 from ....pictures import Floats
-from .canvas import Colour, X, Y, blurred, disc, pick, polygon, stroke
+from .canvas import SIZE, Colour, X, Y, blurred, disc, pick, polygon, stroke
 
 Icon = list[tuple[Floats, Colour]]
+
+
+SYMBOLS = {
+    "flag": (
+        ("\U0001f6a9", "NotoColorEmoji"),
+        ("\U0001f6a9", "NotoColorEmoji"),
+        ("\U0001f6a9", "Symbola_hint"),
+        ("\u2691", "DejaVuSans"),
+        ("\u2690", "DejaVuSans"),
+        ("\uf024", "FontAwesome"),
+        ("\ue153", "MaterialIcons-Regular"),
+        ("F", "DejaVuSans-Bold"),
+    ),
+    "mine": (
+        ("\U0001f4a3", "NotoColorEmoji"),
+        ("\U0001f4a3", "NotoColorEmoji"),
+        ("\U0001f4a3", "Symbola_hint"),
+        ("\u2739", "DejaVuSans"),
+        ("\u2600", "DejaVuSans"),
+        ("\uf1e2", "FontAwesome"),
+        ("*", "DejaVuSans-Bold"),
+    ),
+    "exploded": (("\U0001f4a5", "NotoColorEmoji"), ("\U0001f4a5", "Symbola_hint")),
+}
+
+
+def typed(random: np.random.Generator, label: str, colour: Colour) -> Icon:
+    """An icon taken from a typeface, in `colour` unless it is an emoji."""
+    character, font = pick(random, SYMBOLS[label])
+    art = cv2.resize(symbol(character, font), (SIZE, SIZE), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return [(art[..., 3] / 255, art[..., :3] if "Color" in font else colour)]
 
 
 def flag(random: np.random.Generator, cloth: Colour, pole: Colour, *, classic: bool) -> Icon:

@@ -15,8 +15,8 @@ from .styles import Random, Style, lightness
 RED = rgb(0xF01010)
 
 
-def tile_set(random: Random, style: Style, fonts: Sequence[str]) -> dict[str, Picture]:
-    """A tile for each label."""
+def tile_set(random: Random, style: Style, fonts: Sequence[str], *, symbols: bool = False) -> dict[str, Picture]:
+    """A tile for each label. With `symbols`, the icons may come from the typefaces of `fonts.SYMBOLS`."""
     blocky = style.classic or random.random() < 0.15
     masks = digits.stroked(random, heavy=style.classic) if blocky else digits.typeface(random, fonts)
     stretch = random.uniform(0.95, 1.05) if style.classic else random.uniform(0.85, 1.15)
@@ -39,7 +39,7 @@ def tile_set(random: Random, style: Style, fonts: Sequence[str]) -> dict[str, Pi
     for number, ink in enumerate(style.inks, 1):
         ground = paint(style.opened, rounded(0.05) * 0.4, random.uniform(60, 255, 3)) if tinted else style.opened
         tiles[str(number)] = lettered(ground, str(number), ink)
-    tiles |= _icon_tiles(random, style)
+    tiles |= _icon_tiles(random, style, typed=symbols and not style.classic and random.random() < 0.3)
     light = 1 + pick(random, (0, 0, 0, 0.15)) * (random.normal() * (X - 0.5) + random.normal() * (Y - 0.5))[..., None]
     return {label: np.clip(tile * light, 0, 255).astype(np.uint8) for label, tile in tiles.items()}
 
@@ -58,13 +58,14 @@ def _legible(ink: Colour, tile: Floats) -> Colour:
     return mix(ink, 255 if lightness(tile) < 128 else 0, 0.6)
 
 
-def _icon_tiles(random: Random, style: Style) -> dict[str, Floats]:
+def _icon_tiles(random: Random, style: Style, *, typed: bool) -> dict[str, Floats]:
     coarse = style.classic and random.random() < 0.6
 
     def stamped(tile: Floats, icon: icons.Icon, size: float) -> Floats:
         for mask, colour in icon:
             mask = placed(np.minimum(mask, 1), size, size, 0.51, 0.51)
-            tile = paint(tile, pixelated(mask, 16) if coarse else mask, colour)
+            colours = placed(colour, size, size, 0.51, 0.51) if np.ndim(colour) == 3 else colour
+            tile = paint(tile, pixelated(mask, 16) if coarse else mask, colours)
         return tile
 
     flagged = style.hidden if style.flagged is None else style.flagged
@@ -90,10 +91,14 @@ def _icon_tiles(random: Random, style: Style) -> dict[str, Floats]:
         icons.mine(random, iron, classic=style.classic),
         np.clip(style.height * random.uniform(1.1, 1.5), 0.45, 0.9),
     )
+    if typed:
+        flag, mine = icons.typed(random, "flag", cloth), icons.typed(random, "mine", iron)
     alarm = paint(mined, rounded(0.04), reddish)
     exploded = [stamped(alarm, mine, mine_size)] * 3
     wrong = [stamped(stamped(mined, mine, mine_size), icons.cross(random, reddish), random.uniform(0.7, 0.9))] * 2
     wrong.append(stamped(paint(flagged, rounded(0.08) * 0.45, reddish), flag, flag_size))
+    if typed:
+        exploded.append(stamped(mined, icons.typed(random, "exploded", _legible(reddish, mined)), mine_size))
     if not style.classic:
         exploded.append(stamped(mined, [(icons.burst(random, 8, 0.28), _legible(reddish, mined))], mine_size))
         cross = icons.cross(random, _legible(pick(random, (reddish, reddish, 0)), flagged))
