@@ -34,6 +34,7 @@ def rectangles(labels):
         "\ufeff\n\n  .  1\u00a00 \n\n  F  2  １  # the hard row\n  ?  Q  .\n\n",
         "My game of 3 May\n=======\n" + PLAIN + "Sent from my phone",
         "\x1b[90m.\x1b[0m 1 0\nF 2 1\n? Q .",
+        ".,1.0,0.0\nF,2.0,1.0\n?,Q,.",
         "Beginner\n.10\nF21\n?Q.",
         "Monday's game,,,,\n,,,,\n,.,1,0,\n,F,2,1,\n,?,Q,.,",
         ",0,1,2\n0,.,1,0\n1,F,2,1\n2,?,Q,.",
@@ -64,7 +65,8 @@ def test_the_total(line):
         ("oo1\nF21\n?Q.", "line 1 has 'o' in place 1"),
         (".10\nF21\n?Q9", "line 3 has '9'"),
         (".,,0\nF,2,1", "line 1 has nothing in place 2"),
-        ("1.0,2.0\n1.0,1.0", "'1.0'"),
+        ("1.5,2\n1,1", "'1.5'"),
+        ("#N/A,1,0\nF,2,1\n?,Q,.", "line 1 has '#N/A'"),
         ("##1\n122\n011", "line 1 may be cells or a comment"),
         ("1 # #\n1 # #", "line 1 may be cells or a comment"),
         (PLAIN + "mines: many", "line 4"),
@@ -91,6 +93,7 @@ def test_files_in_other_encodings(tmp_path, encoding):
         (b'{"game": "minesweeper",\n "cells": [[', "line 2 is not valid JSON"),
         (b'{"game": "grid", "cells": [["a"]]}', "is for 'grid', not minesweeper"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\0IHDR", "not text"),
+        (b"1,2,3\0\n1,2,3\n ", "not text"),
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, content, message):
@@ -103,7 +106,7 @@ def test_a_grid_keeps_its_own_labels():
     text = "Chest by the old gate\nSaved on 3 May\niron sword, Potion, ?\n2, 2048, Potion\n2, 4, 8"
     assert Board.from_text(text, "grid").cells == [["iron sword", "Potion", "?"], ["2", "2048", "Potion"], [*"248"]]
     with pytest.raises(CellVisionError, match="line 1 has 2 cells"):
-        Board.from_text("axe bow\naxe axe bow\nbow bow axe", "grid")
+        Board.from_text("pike mace\naxe axe bow\nbow bow axe", "grid")
 
 
 @quick

@@ -35,7 +35,7 @@ _TYPOGRAPHY = str.maketrans(
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r"^\s*```.*$", re.MULTILINE)
 _QUOTED = r'"(?:[^"]|"")*"'
-_COMMENT = re.compile(rf"{_QUOTED}|(?<!\S)(#.*)")
+_COMMENT = re.compile(rf"{_QUOTED}|(?<!\S)(#(?!N/A|[A-Z/0]+[!?]).*)")  # but not a spreadsheet's #N/A or #REF!
 _RULE = re.compile(r"(?=.*[-=─]{3}|.*\|.*-)[-=─+|:┌┬┐├┼┤└┴┘\s]+")
 _IGNORED = re.compile(r"\s*(```.*|~~~.*|sep=.|[][,;|\s]*)\s*")
 _SEPARATORS = ";,\t|"
@@ -96,7 +96,7 @@ def _from_json(text: str, game: str | None) -> Board:
 def decode(data: bytes) -> str:
     """Return the text in a file saved as UTF-8, UTF-16, UTF-32 or Windows-1252."""
     encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data:
+    if not encodings and data.count(0) > len(data) / 4:
         encodings = ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"]
     for encoding in encodings or ["utf-8-sig", "cp1252"]:
         try:
@@ -199,7 +199,9 @@ def _drop_margins(rows: list[Row]) -> None:
 
 def _words(fields: list[str], label: Speller, packed: bool) -> list[str]:
     words = [word for text in fields for word in ([text] if label(text) or not text else text.split())]
-    return list(words[0]) if packed and len(words) == 1 and not label(words[0]) else words
+    if len(words) > 1:  # a spreadsheet may write 3 as 3.0
+        return [word if label(word) else re.sub(r"^(\d+)[.,]0+$", r"\1", word) for word in words]
+    return list(words[0]) if packed and not label(words[0]) else words
 
 
 def _counts(words: Sequence[str]) -> bool:
@@ -242,7 +244,10 @@ def _stands_apart(row: Row, rows: list[Row]) -> bool:
     usual = _usual_length(rows[1:])
     body = [other.labels for other in rows if len(other.labels) == usual]
     words = {word for word in row.labels if re.search(r"[^\W\d]{3}", word)}
-    return len(body) > 1 and len(row.labels) != usual and bool(words) and all(map(words.isdisjoint, body))
+    if len(body) < 2 or len(row.labels) == usual or not words or not all(map(words.isdisjoint, body)):
+        return False
+    capital = row.labels[0].istitle() and not any(labels[0].istitle() for labels in body)
+    return capital or len(row.labels) == 1 or abs(len(row.labels) - usual) > 1  # one cell out may be a slip
 
 
 def _usual_length(rows: Sequence[Row]) -> int:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import cellvision
 from cellvision import Board, CellVisionError, ImpossibleBoard
-from cellvision.games.minesweeper import counting, endgame, solver, tosses
+from cellvision.games.minesweeper import counting, endgame, estimate, solver, tosses
 from cellvision.games.minesweeper.position import MINE, Position
 from cellvision.games.minesweeper.simulator import deal
 
@@ -157,9 +157,7 @@ def test_each_kind_of_proof_has_its_reason():
     assert reason("1.1./111.", [0, 1]) == "the 1 at (0, 0) touches only one cell that can hold a mine"
     assert reason("1.1./111.", [0, 3]) == "the 1 at (0, 2) already has its mine, at (0, 1)"
     assert reason("..../11..", [0, 2]).startswith("the 1 at (1, 0) needs one mine in the cells that it shares with")
-    assert (
-        reason("1../...", [0, 2], mines=1) == "with 1 of the 1 mines left to place, every layout leaves this cell safe"
-    )
+    assert reason("1../...", [0, 2], mines=1) == "with 1 mine left to place, every layout leaves this cell safe"
 
 
 def test_flags_and_question_marks_count_as_hidden():
@@ -255,7 +253,10 @@ def test_a_total_at_the_very_edge_is_still_counted_exactly():
     assert math.fsum(risk for row in nearly.probability for risk in row if risk) == pytest.approx(401)
 
 
-def test_past_the_work_limit_risks_are_close_estimates_and_proofs_hold(monkeypatch):
+@pytest.mark.parametrize("in_windows", [False, True])
+def test_past_the_work_limit_risks_are_close_estimates_and_proofs_hold(monkeypatch, in_windows):
+    if in_windows:
+        monkeypatch.setattr(estimate, "_free_risks", estimate._local_risks)
     board, mined = scattered("wide", 24, 120, 0.25)
     exact = cellvision.solve(board, mines=120)
     monkeypatch.setattr(solver, "count", lambda position: counting.count(position, limit=counting.ROOMS[0]))

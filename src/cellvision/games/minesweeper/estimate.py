@@ -18,15 +18,24 @@ EAGERNESS = 1.5  # clues hold the sum back, so it follows the odds less than fre
 
 
 def estimated(position: Position) -> Array | None:
-    """Each cell's risk from the clues near it, or None if those conflict. A risk of 0 or 1 is still a proof."""
+    """Each cell's risk, roughly, or None if the clues conflict. A risk of 0 or 1 is still a proof."""
     odds = likely_odds(position)
     for _ in range(ROUNDS):
-        risk = _local_risks(position, odds)
+        risk = _free_risks(position, odds)
         if risk is None or position.mines == NO_TOTAL:
             break
         spread = float((risk * (1 - risk)).sum())
         odds *= math.exp(np.clip((position.mines - risk.sum()) / (spread + 1), -1, 1) * EAGERNESS)
     return risk
+
+
+def _free_risks(position: Position, odds: float) -> Array | None:
+    """Leaving out the total makes a sweep much cheaper, which may be enough."""
+    try:
+        counted = count(position.with_total(NO_TOTAL), odds, ROOMS[3])
+    except TooHard:
+        return _local_risks(position, odds)
+    return counted.risk if counted else None
 
 
 def _local_risks(position: Position, odds: float) -> Array | None:

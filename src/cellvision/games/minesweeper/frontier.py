@@ -66,6 +66,7 @@ def ordered(near: Array, box_of: Array, boxes: Array, clues: Array, seed: int) -
         if seen[first] or boxes[first, SIZE] == 0:
             continue
         waiting[0], seen[first], queued = first, 1, 1
+        row = 8  # a state's row grows with the boxes behind it
         while queued:
             best, least = 0, np.inf
             for place in range(queued):
@@ -106,6 +107,6 @@ def ordered(near: Array, box_of: Array, boxes: Array, clues: Array, seed: int) -
                     breadth /= 2
             taken &= ~freed
             steps[step, BOX], steps[step, LAST_TIE], steps[step, PART] = box, tie, part
-            step, price = step + 1, price + breadth
+            step, row, price = step + 1, row + 1, price + breadth * row
         part += 1
     return steps[:step], ties, price

@@ -87,12 +87,10 @@ class Proofs:
     def _by_counting(self, pending: list[int], risk: Array) -> None:
         """Decide the pending cells that the numbers prove together, or else those that need the total."""
         position = self.position
-        try:
-            free = count(position.with_total(NO_TOTAL), limit=ROOMS[2]) if position.mines != NO_TOTAL else None
-        except TooHard:
-            free = None
-        proved = [cell for cell in pending if free is None or free.risk[cell] == risk[cell]]
-        left = f"with {position.unplaced} of the {position.mines} mines left to place"
+        proved, left = pending, "whatever the total"
+        if position.mines != NO_TOTAL:
+            proved = self._proved_without_total(pending, risk)
+            left = f"with {position.unplaced} mine{'s' * (position.unplaced != 1)} left to place"
         for cell in proved or pending:
             verdict = "puts a mine here" if risk[cell] else "leaves this cell safe"
             clues = listed(map(position.place, self._clues_by([cell])), MOST_NAMED)
@@ -101,6 +99,13 @@ class Proofs:
             )
             self.reasons[cell] = f"{reason} {verdict}"
         position.cells[proved or pending] = [MINE if risk[cell] else SAFE for cell in proved or pending]
+
+    def _proved_without_total(self, pending: list[int], risk: Array) -> list[int]:
+        try:
+            free = count(self.position.with_total(NO_TOTAL), limit=ROOMS[2])
+        except TooHard:
+            return []
+        return [cell for cell in pending if free and free.risk[cell] == risk[cell]]
 
     def _decide(self, cells: list[int], value: int, reason: str) -> None:
         self.position.cells[cells] = value
