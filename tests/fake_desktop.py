@@ -56,7 +56,7 @@ class FakeDesktop:
         self.shown, self.focus = [], None  # from the bottom up
         self.time, self.down = 0.0, {}
         self.pointer = self.monitors[0].x + 20, self.monitors[0].y + 20
-        self.heard = lambda key: None
+        self.heard = self.moved = lambda event: None
         self.after_press = lambda: None
         self.astray = 0  # presses that reached no window
         self._due = []
@@ -140,6 +140,7 @@ class FakeDesktop:
         return self.pointer
 
     def move(self, spot):
+        self.moved(spot)
         if self.lag:
             self.later(self.lag, lambda: setattr(self, "pointer", spot))
         else:
@@ -172,8 +173,8 @@ class FakeDesktop:
             target.received.append((self.time, "key", name, None, None))
             self.hide(target) if name == "esc" and target.owner else target.app.key(name)
 
-    def listen(self, heard):
-        self.heard = heard
+    def listen(self, heard, moved):
+        self.heard, self.moved = heard, moved
         return True
 
     def _showing(self):

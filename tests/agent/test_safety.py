@@ -19,6 +19,7 @@ STOPS = {
     "Ctrl+C": interrupt,
     "Ctrl+C was": lambda desktop: desktop.heard("ctrl+c"),  # with the game's window in front
     "corner": lambda desktop: setattr(desktop, "pointer", (639, 0)),
+    "someone": lambda desktop: desktop.moved((500, 400)),  # and the agent's next move undid it at once
     "mouse": lambda desktop: setattr(desktop, "pointer", (desktop.pointer[0] - 30, desktop.pointer[1] + 40)),
 }
 

@@ -56,9 +56,7 @@ def test_a_contradiction_is_reported_and_not_played(desktop, game, window):
         lambda picture: (picture * (0.65, 0.85, 1)).astype(np.uint8),
         lambda picture: cv2.transform(picture, np.array([[0.91, 0.07, 0.02], [0, 0.97, 0.03], [0, 0.18, 0.82]])),
         lambda picture: cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], 1),
-        lambda picture, noise=np.random.default_rng(0): cv2.subtract(
-            picture, noise.integers(0, 4, picture.shape, "u1")
-        ),
+        lambda picture: cv2.subtract(picture, NOISE.integers(0, 4, picture.shape, np.uint8)),
     ],
     ids=["night light", "display profile", "compressed stream", "noise"],
 )

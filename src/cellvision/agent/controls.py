@@ -30,7 +30,8 @@ _NAMED = {
     *("backspace", "delete", "enter", "esc", "space", "tab"),
     *(f"f{number}" for number in range(1, 21)),
 }
-LISTENER_START = 2.0  # seconds; a listener that cannot start never says so
+LISTENER_START = 5.0  # seconds; a listener that cannot start never says so
+GRACE = 0.05  # seconds for one to end
 
 
 class Controls(Protocol):
@@ -44,8 +45,11 @@ class Controls(Protocol):
     def key(self, name: str, down: bool) -> None:
         """`name` is one of those that `chord` gives."""
 
-    def listen(self, heard: Callable[[str], None]) -> bool:
-        """Call `heard` from another thread at each ``esc`` and ``ctrl+c``, in any window. False if it cannot."""
+    def listen(self, heard: Callable[[str], None], moved: Callable[[Spot], None]) -> bool:
+        """From another thread, call `heard` at each ``esc`` and ``ctrl+c`` in any window. False if it cannot.
+
+        `moved` is told of each move of the pointer, the agent's own included, where that costs the system nothing.
+        """
 
 
 def chord(text: str) -> list[str]:
@@ -61,7 +65,7 @@ class PynputControls:
     """The real mouse and keyboard. One controller does everything: macOS sees a drag only from the one that pressed."""
 
     def __init__(self) -> None:
-        self._listener: Any = None
+        self._listeners: list[Any] = []
         try:
             with redirect_stdout(sys.stderr):  # Xlib prints its warnings
                 from pynput import keyboard, mouse
@@ -70,7 +74,7 @@ class PynputControls:
         except Exception as error:  # pynput raises whatever its backend does
             cause = str(error).strip().partition("\n")[0]
             raise DesktopError(f"the pointer cannot be controlled ({cause}): run `cellvision doctor`") from error
-        self._buttons, self._keys = mouse.Button, keyboard
+        self._pointing, self._keys = mouse, keyboard
 
     def position(self) -> Spot:
         try:
@@ -83,7 +87,7 @@ class PynputControls:
         self._mouse.position = spot
 
     def button(self, name: str, down: bool) -> None:
-        (self._mouse.press if down else self._mouse.release)(getattr(self._buttons, name))
+        (self._mouse.press if down else self._mouse.release)(getattr(self._pointing.Button, name))
 
     def key(self, name: str, down: bool) -> None:
         self._keyboard.touch(self._code(name), down)
@@ -95,12 +99,12 @@ class PynputControls:
         _, modifiers = getattr(self._keyboard, "keyboard_mapping", {}).get(ord(name), (None, None))
         return self._keys.KeyCode.from_vk(ord(name)) if modifiers == 0 else name
 
-    def listen(self, heard: Callable[[str], None]) -> bool:
+    def listen(self, heard: Callable[[str], None], moved: Callable[[Spot], None]) -> bool:
         named = self._keys.Key
         controls, down = {named.ctrl, named.ctrl_l, named.ctrl_r}, set()
 
         def pressed(key: Any) -> None:
-            if threading.current_thread() is not self._listener:
+            if threading.current_thread() not in self._listeners:
                 return  # on X11 pynput reports our own keys at once, and again when they arrive
             if key in controls:
                 down.add(key)
@@ -109,22 +113,26 @@ class PynputControls:
             elif down and getattr(key, "char", None) in ("c", "\x03"):
                 heard("ctrl+c")
 
-        self._listener = self._keys.Listener(on_press=pressed, on_release=lambda key: down.discard(key))
-        starting = threading.Thread(target=self._listener.wait, daemon=True)
+        if sys.platform == "linux":  # on Windows every move of the mouse would have to wait for Python
+            self._start(self._pointing.Listener(on_move=lambda x, y: moved((x, y))))
+        return self._start(self._keys.Listener(on_press=pressed, on_release=lambda key: down.discard(key)))
+
+    def _start(self, listener: Any) -> bool:
+        starting = threading.Thread(target=listener.wait, daemon=True)
         with redirect_stdout(sys.stderr):
-            self._listener.start()
+            listener.start()
             starting.start()
             starting.join(LISTENER_START)
-        if starting.is_alive():
-            self._listener = None
-        return self._listener is not None
+        if started := not starting.is_alive():
+            self._listeners.append(listener)
+        return started
 
     def close(self) -> None:
-        if self._listener is not None:
+        for listener in self._listeners:
             with suppress(Exception):  # the display may have gone first
-                self._listener.stop()
-                if connection := getattr(self._listener, "_display_stop", None):  # X11: it would stop at the next key
-                    connection.record_disable_context(self._listener._context)
+                listener.stop()
+                if connection := getattr(listener, "_display_stop", None):  # on X11 it would stop at the next event
+                    connection.record_disable_context(listener._context)
                     connection.flush()
-                self._listener.join(LISTENER_START)
+                    listener.join(GRACE)
         del self._mouse, self._keyboard  # their connections close now, while the display is there

@@ -142,7 +142,7 @@ def _input(controls: Controls, monitor: Rect) -> Iterator[Finding]:
     else:
         mend = "keep your hand off the mouse; allow Accessibility on macOS; on Windows run with the game's privileges"
         yield Finding("pointer", "fault", "it does not go where it is sent", mend)
-    if controls.listen(lambda key: None):
+    if controls.listen(lambda key: None, lambda spot: None):
         yield Finding("keyboard", "ok", "it can be watched for Escape")
     else:
         yield Finding("keyboard", "warning", "it cannot be watched for Escape", "stop the agent by moving the mouse")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -20,7 +21,9 @@ TREMBLE = 3  # points that the pointer may stray by rounding, or because the des
 CORNER = 2  # points from a monitor's corner that count as in it
 ARRIVAL = 5.0  # seconds in which the pointer must get to where it was sent, even on a busy machine
 ECHO = 3.0  # seconds within which the agent hears a key that it pressed itself
+REMEMBERED = 100  # moves
 THINKER = "cellvision-thinker"
+MOVED, CORNERED = "someone moved the mouse", "the pointer is in a corner of the screen"
 _STOP_KEYS = {"esc": "Escape was pressed", "ctrl+c": "Ctrl+C was pressed"}
 
 
@@ -28,10 +31,12 @@ class Guard:
     def __init__(self, machine: Machine) -> None:
         self.machine, self.now = machine, machine.now
         self._trail: list[Spot] = []  # where the pointer was last seen, then where it has been sent since
+        self._sent: deque[Spot] = deque(maxlen=REMEMBERED)  # where it was sent lately
         self._echoes: list[tuple[str, float]] = []
         self._heard: str | None = None
+        self._listening = False
         self._thinker = ThreadPoolExecutor(1, thread_name_prefix=THINKER)
-        self.hears = machine.controls is None or machine.controls.listen(self._hear)
+        self.hears = machine.controls is None or machine.controls.listen(self._hear, self._notice)
 
     @property
     def controls(self) -> Controls:
@@ -47,13 +52,13 @@ class Guard:
             return
         spot = self.controls.position()
         if self.in_corner(spot):
-            raise Stopped("the pointer is in a corner of the screen")
+            raise Stopped(CORNERED)
         if self._trail:
             # The system cannot tell a person's moves from ours, and reports ours late. So it is a person if the
             # pointer is at none of the places that we sent it to.
             reached = [index for index, sent in enumerate(self._trail) if math.dist(spot, sent) <= TREMBLE]
             if not reached:
-                raise Stopped("someone moved the mouse")
+                raise Stopped(MOVED)
             del self._trail[: reached[0]]
 
     def in_corner(self, spot: Spot) -> bool:
@@ -88,6 +93,7 @@ class Guard:
         """Move the pointer without waiting for it."""
         self.take_mouse()
         if spot != self._trail[-1]:
+            self._sent.append(spot)
             self._trail.append(spot)
             self.controls.move(spot)
 
@@ -129,6 +135,15 @@ class Guard:
         finally:
             for key in reversed(down):
                 self.controls.key(key, False)
+
+    def _notice(self, spot: Spot) -> None:
+        """Catches a person's move that the agent's next one undid before `check` could see it."""
+        if self.in_corner(spot):
+            self._heard = CORNERED
+        elif self._listening and not any(math.dist(spot, sent) <= TREMBLE for sent in reversed(self._sent.copy())):
+            self._heard = self._heard or MOVED
+        else:  # moves come in order, so those before the agent's first were made while the mouse was not yet its own
+            self._listening = self._listening or spot in self._sent.copy()
 
     def _hear(self, key: str) -> None:
         for echo in list(self._echoes):
