@@ -17,6 +17,7 @@ from ..pictures import Floats, Picture
 
 FAINT = 10.0  # an edge between colours this many levels apart counts half
 _MOST_SAMPLED = 32000  # the most rows that OpenCV resamples at once
+SMALL = 160_000  # pixels: a picture this small may be of an old console, and is doubled first
 OCTAVE = (7.0, 8.3, 9.9, 11.8)  # the radii tried at each halving of the picture
 
 
@@ -49,7 +50,9 @@ class Edges(NamedTuple):
 
 def find_rings(picture: Picture, least: float) -> Floats:
     """Rows of (x, y, radius, roundness) for the circles of every size that are at `least` that round."""
-    found, scale = [np.zeros((0, 4))], 1
+    found, scale = [np.zeros((0, 4))], 1.0
+    if picture.shape[0] * picture.shape[1] <= SMALL:
+        picture, scale = cv2.resize(picture, None, fx=2, fy=2), 0.5
     while min(picture.shape[:2]) >= 6 * OCTAVE[0]:
         found.append(rings_of(Edges.of(picture), OCTAVE, least) * (scale, scale, scale, 1))
         picture, scale = _halved(picture), 2 * scale

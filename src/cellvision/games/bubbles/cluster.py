@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ LEAST_RIM = 0.55  # of a game's usual bubble
 LEAST_TRUENESS = 0.46
 # Shares of the usual rim. A clear rim is a bubble. A faint one is, if it looks like a clear one inside.
 CLEAR, FAINT = 0.74, 0.35
+EXACT = 0.93  # and this much where nothing else speaks for it
 FITTED = 48  # the most bubbles that the lattice is fitted to
 
 
@@ -45,6 +47,19 @@ class Cluster:
 
     def centres(self, places: list[Place]) -> Floats:
         return self.rows.centres(np.array(places, int))
+
+    def afloat(self, held: list[Place], left: int, right: int, lowest: float) -> list[Place]:
+        """Bubbles that nothing holds and that stay, as some games allow. One that flies or falls is off its place."""
+        top, bottom = min(held)[0], max(held)[0]
+        loose = [place for place in self.rims.keys() - held if place[0] > top and left <= place[1] <= right]
+        loose = [place for place in loose if self.rims[place] > EXACT and self.centres([place])[0, 1] < lowest]
+        if not loose:
+            return []
+        centres = self.centres(loose)
+        known, seen = (sprites_of(self.view.crops(at, 2 * self.radius)) for at in (self.centres(held), centres))
+        still = (np.hypot(*(self.view.centred(centres, self.radius) - centres).T) < 1.2) & resembles(seen, known)
+        sets = touching(compress(loose, still))
+        return [place for each in sets if len(each) > 1 or each[0][0] <= bottom + 2 for place in each]
 
 
 def cluster_of(picture: Picture, proposal: Proposal, known: Palette) -> tuple[Cluster, list[Place]] | None:

@@ -16,6 +16,7 @@ from .notation import EMPTY
 REACHES = np.array([0.7, 0.76, 0.82, 0.88, 0.94, 1.0])
 BIASES = np.arange(-2, 2.1, 0.5)  # degrees
 WIDEST = 86.0  # degrees
+ASTRAY = 6.0  # degrees: no shot goes farther from its aim
 NEW_ROWS = 6  # the most rows that a game pushes in at once
 
 Bubbles = frozenset[tuple[int, int, str]]  # row from the ceiling, half-column, colour
@@ -56,13 +57,18 @@ class Fired:
 
     @property
     def may_clear(self) -> bool:
-        return frozenset() in self.outcomes
+        near = np.abs(flight.angles(WIDEST, aiming.STEP) - self.angle) <= ASTRAY
+        return bool(np.isin(self.landings[:, near], self.outcomes.get(frozenset(), [])).any())
 
     @property
     def may_lose(self) -> bool:
         """Whether this bubble and a drop of the ceiling could reach the losing line, wherever exactly that is."""
         field = self.position.field
         return len(self.board.cells) + 2.5 >= field.losing_y / field.rise
+
+    def explains(self, after: Bubbles) -> bool:
+        """Whether the rules lead to these bubbles, give or take one that is misread."""
+        return any(len(after ^ outcome) <= 2 for outcome in self.outcomes if outcome) or bool(self.pushed_down(after))
 
     def pushed_down(self, after: Bubbles) -> int | None:
         """By how many new rows the bubbles were pushed down, or None if `after` cannot come from this board."""

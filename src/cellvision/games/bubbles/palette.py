@@ -14,7 +14,7 @@ import numpy as np
 from ...classify.looks import varied
 from ...pictures import SIDE, Crops, Floats, Ints
 from .notation import COLOURS, EMPTY
-from .sprites import COLOURLESS, MOSTLY, colour_gaps, differences, grouped, shares, sprites_of
+from .sprites import COLOURLESS, MOSTLY, SAME_MARK, colour_gaps, differences, grouped, sprites_of, veiled
 
 KNOWN_COLOUR = 14.0  # a mean colour this near to a sample's is that sample's
 SAMPLES = 4  # kept of each kind
@@ -86,6 +86,9 @@ class Palette:
         if not len(crops):
             return [], np.zeros(0), self
         sprites = sprites_of(crops)
+        if self.names and (gaps := differences(sprites, self.sprites)).min(axis=1).max() < 0.5 * SAME_MARK:
+            names = np.array(self.names, object)[gaps.argmin(axis=1)]
+            return names.tolist(), self._confidence(sprites, names), self
         kinds, limits = grouped(sprites)
         names, palette = self._recognised(sprites, kinds, limits), self
         strangers = [np.flatnonzero((kinds == kind) & (names == "")) for kind in np.unique(kinds[names == ""])]
@@ -105,7 +108,7 @@ class Palette:
         known = colour_gaps(sprites, self.sprites)[nearest] < KNOWN_COLOUR
         names[:] = np.array(self.names)[nearest[1]]
         if not known.all():
-            agreeing = shares(sprites[~known], self.sprites)
+            agreeing = veiled(sprites[~known], self.sprites)
             names[~known] = np.where(agreeing.max(axis=1) >= MOSTLY, np.array(self.names)[agreeing.argmax(axis=1)], "")
         names[differences(sprites, self.sprites).min(axis=1) > limits] = ""
         for kind in np.unique(kinds[names == ""]):  # an odd one goes with the rest of its kind

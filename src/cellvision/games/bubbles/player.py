@@ -19,6 +19,8 @@ from .solver import plan_with
 
 FLIGHT = 4.0  # seconds after which a shot that has changed nothing is taken not to have left
 SETTLING = 2.5  # seconds for which a board must stay strange before it is believed
+POPPING = 0.5  # seconds before an empty field is believed
+BANNER = 1.0  # seconds for which the end of a game is left to show
 HOVER = 0.06  # seconds between pointing and clicking, for the launcher to follow
 PRESS = 0.09  # seconds for which the trigger is held
 KEY_ERROR = 1.3  # degrees by which a shot aimed by keys may be off
@@ -56,8 +58,8 @@ class Player(BasePlayer):
         self._triggers = cycle(triggers)
         self._trigger, self._proven = next(self._triggers), False
         self._launcher: Launcher | None = None
-        self._fired: Fired | None = None
-        self._field: Board | None = None  # the last board that was played
+        self._fired: Fired | None = None  # the last shot, until it has landed
+        self._last: Fired | None = None
         self._seen: Bubbles | None = None  # at the last look, if it found a board
         self._over: tuple[Status, Bubbles | None] | None = None  # how the last game ended, and what it then showed
         self._misfires = self._restarts = 0
@@ -71,32 +73,39 @@ class Player(BasePlayer):
             return "the last game's end still shows"
         if (fired := self._fired) is not None:
             if bubbles == bubbles_of(fired.board):
-                stuck = fired.may_lose and self._misfires > 0
-                return "the shot has not landed" if waited < FLIGHT or stuck else None
+                return "the shot has not landed" if waited < FLIGHT or self._end(fired, bubbles) != "playing" else None
             if not bubbles:
-                return None if fired.may_clear and waited > 0.5 else "something hides the bubbles"
-            if fired.pushed_down(bubbles) is None and (fired.may_clear or fired.may_lose or waited < SETTLING):
+                return None if fired.may_clear and waited > POPPING else "no bubble shows"
+            if not fired.explains(bubbles) and (waited < SETTLING or self._end(fired, bubbles) != "playing"):
                 return "the board has changed beyond what a shot can do"
         if self._colour(board) == UNKNOWN and bubbles:
             return "cannot tell the shooter's colour"
         return super().doubt(board, waited) if waited < SETTLING else None
 
     def same(self, one: Board, other: Board) -> bool:
-        return (one.cells, one.box, self._colour(one)) == (other.cells, other.box, self._colour(other))
+        assert one.box and other.box and one.pitch
+        level = abs(one.box[1] - other.box[1]) < one.pitch / 2
+        return level and one.cells == other.cells and self._colour(one) == self._colour(other)
 
     def vanished(self, waited: float) -> Status:
-        """A game ends under a banner, or with its bubbles frozen. The last shot tells which end that can be."""
         seen, self._seen, fired = self._seen, None, self._fired
         if fired is None:
             return self._over[0] if self._over and (not seen or seen == self._over[1]) else "playing"
-        unchanged = seen == bubbles_of(fired.board)
-        if waited < (FLIGHT if unchanged else SETTLING) or not (fired.may_clear or fired.may_lose):
+        if waited < (FLIGHT if seen == bubbles_of(fired.board) else SETTLING):
             return "playing"
-        if seen and not unchanged and fired.pushed_down(seen) is not None and not fired.may_lose:
+        if (status := self._end(fired, seen)) != "playing":
+            self._over = status, seen
+        return status
+
+    def _end(self, fired: Fired, seen: Bubbles | None) -> Status:
+        """A game ends under a banner, or with its bubbles frozen. The last shot tells which end that can be."""
+        if seen == bubbles_of(fired.board):
+            return "lost" if self._proven and self._misfires >= (1 if fired.may_lose else 2) else "playing"
+        if seen and fired.explains(seen):
             return "playing"
-        cleared = fired.may_clear and not unchanged and not (fired.may_lose and seen)
-        self._over = ("won" if cleared else "lost"), seen
-        return self._over[0]
+        if fired.may_clear and (not seen or fired.pushed_down(seen) is None):
+            return "won"
+        return "lost" if fired.may_lose else "playing"
 
     def ended(self, board: Board) -> Status:
         return "playing" if bubbles_of(board) else "won"
@@ -114,7 +123,8 @@ class Player(BasePlayer):
 
     def perform(self, move: Move, board: Board) -> None:
         if move.get("action") != "shoot":
-            return super().perform(move, board)
+            super().perform(move, board)
+            return
         if not isinstance(move.get("angle"), Real) or not abs(move["angle"]) <= WIDEST:
             raise BadInput(f'cannot make the move {move}: give a "shoot" an "angle" within {WIDEST:g} degrees of up')
         self._landed(board)
@@ -126,33 +136,31 @@ class Player(BasePlayer):
             low, high = move.get("window", (0, -1))
             angle = self._launcher_of(board).turn_to(angle, (low - bias, high - bias))
             self.table.key(self._trigger, PRESS)
-        self._fired, self._field, self._over, self._restarts = Fired.at(board, angle), board, None, 0
+        self._fired = self._last = Fired.at(board, angle)
+        self._over, self._restarts = None, 0
 
     def worked(self, plan: Plan, after: Board) -> bool:
         return self._fired is not None and bubbles_of(after) in self._fired.outcomes
 
     def restart(self, outcome: Outcome) -> None:
         """Unless the next level comes by itself, press the program's key, or click on a game that is played so."""
-        self.table.wait(1.0)
+        self.table.wait(BANNER)
         if (board := self.table.look()) and self._fresh(bubbles_of(board)):
+            self._over = None
             return
         self._restarts += 1
-        if self._trigger == "click" and self._restarts % 2 and self._field and self._field.box:
-            x, y, width, height = self._field.box
+        if self._trigger == "click" and self._restarts % 2 and self._last and self._last.board.box:
+            x, y, width, height = self._last.board.box
             self._click_at((x + width / 2, y + height / 2))
         else:
             self.table.key(self.program.restart if self._restarts < 3 else self.program.fire[0], PRESS)
 
     def _fresh(self, bubbles: Bubbles) -> bool:
-        """Whether a new level shows. If it did already when the last was seen to end, it is no longer mistrusted."""
-        places = {(row, half) for row, half, _ in bubbles_of(self._field)} if self._field else set()
-        lowest = max((row for row, _, _ in bubbles), default=0)
-        novel = (
-            sum((row, half) not in places for row, half, _ in bubbles) > 3 or lowest < max(places, default=(0,))[0] - 1
-        )
-        if fresh := novel and len({colour for _, _, colour in bubbles} - {UNKNOWN}) > 2:
-            self._over = None
-        return fresh
+        """Whether these bubbles are a new level, and not the last one frozen or half hidden."""
+        if self._last is None or self._last.pushed_down(bubbles) is not None:
+            return False
+        colours = {colour for _, _, colour in bubbles} - {UNKNOWN}
+        return len(colours if self._last.may_clear else colours.intersection(self._last.position.colours)) > 2
 
     def _colour(self, board: Board) -> str:
         """The loaded colour. Where the launcher hides it too well, the one that was next is more to be trusted."""

@@ -30,12 +30,12 @@ MUZZLE = 0.7  # pitches from the bottom of the box to the shooter
 def read(picture: Picture, hints: Hints) -> Board:
     earlier: Memory | None = hints.like._memory if hints.like is not None else None
     if earlier is not None and (scene := follow(picture, earlier)) is not None:
-        return _board_of(scene, picture, hints, earlier)
+        return _board_of(scene.with_loose(), picture, hints, earlier)
     expected = _expected(hints)
     found = scenes(picture, expected if earlier is None else replace(expected, palette=earlier.palette))
-    if not found or (found[0].plausibility < POSSIBLE and hints.box is None):
+    if not found or (found[0].plausibility < POSSIBLE and hints.box is None and hints.shape is None):
         raise BoardNotFound("no bubbles in offset rows are in the picture: show the whole playfield, or give its box")
-    return _board_of(found[0], picture, hints, None)
+    return _board_of(found[0].with_loose(), picture, hints, None)
 
 
 def plausibility(board: Board) -> float:

@@ -56,10 +56,18 @@ class Scene:
         across = range(self.left, self.right + 1)
         return [[(row, half) for half in across if (row + half) % 2 == 0] for row in range(self.top, bottom + 1)]
 
+    def with_loose(self) -> Scene:
+        """The scene with the bubbles that hang from nothing."""
+        if not self.places or self.loaded is None:
+            return self
+        loose = self.cluster.afloat(self.places, self.left, self.right, self.loaded.y - 1.5 * PITCH)
+        return replace(self, places=self.places + loose)
+
     @property
     def rank(self) -> float:
         """Which of several fields is the game: an advertisement's bubbles are smaller, and it has no shooter."""
-        return self.plausibility**2 * math.sqrt(len(self.places) + 3) * self.cluster.view.outward(self.rows).pitch
+        size = math.sqrt(len(self.places) + 3) * self.cluster.view.outward(self.rows).pitch
+        return self.plausibility**2 * size * (1 if self.loaded else 0.6)
 
 
 def scenes(picture: Picture, expected: Expected) -> list[Scene]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...geometry.rings import Edges, rings_of
-from ...pictures import Floats
+from ...pictures import Floats, Ints
 from .palette import Palette
 from .sprites import likeness, sprites_of
 from .view import PITCH, View
@@ -77,7 +77,7 @@ class Spots:
         if but is not None:
             good &= np.hypot(*(self.rings[:, :2] - (but.x, but.y)).T) > 0.5 * PITCH
         good &= (away < BARREL * PITCH) & (self.strength > 0.4)
-        return Spot(*self.rings[np.where(good, away, np.inf).argmin(), :3].tolist()) if good.any() else None
+        return self._closest(good, away)
 
     def following(self, loaded: Spot, edges: tuple[float, float]) -> Spot | None:
         """The nearest bubble that waits beside or below the loaded one."""
@@ -85,6 +85,10 @@ class Spots:
         away, below = np.hypot(xs - loaded.x, ys - loaded.y) / PITCH, (ys - loaded.y) / PITCH
         good = (away > 0.7) & (below > -0.6) & (below < 3) & (xs > edges[0] - 2 * PITCH) & (xs < edges[1] + 2 * PITCH)
         good &= (whole >= 0.45) & (whole + self.likeness >= 0.95)
+        good &= whole + self.likeness >= (whole + self.likeness)[good].max(initial=0) - 0.35
+        return self._closest(good, away)
+
+    def _closest(self, good: Ints, away: Floats) -> Spot | None:
         return Spot(*self.rings[np.where(good, away, np.inf).argmin(), :3].tolist()) if good.any() else None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...board import Board
+from ...board import Board, Cell
 from ...errors import BadInput, ImpossibleBoard, listed
 from ...pictures import Ints
 from ...plan import Plan
@@ -21,7 +21,16 @@ def solve(board: Board, *, reach: float | None = None, bounces: int = 3, drop_in
     bounces: the most walls that a shot may touch.
     drop_in: the ceiling drops after this many more shots.
     """
-    return plan_with(board, Physics(reach, bounces, drop_in).checked())
+    physics = Physics(reach, bounces, drop_in).checked()
+    if board.cells and (cells := _loose(position_of(board))):
+        raise ImpossibleBoard(f"nothing holds the bubbles at {listed(cells)}: wait until they have fallen", cells)
+    return plan_with(board, physics)
+
+
+def _loose(position: Position) -> list[Cell]:
+    field, bubbles = position.field, position.bubbles
+    loose = (bubbles != search.hanging(bubbles, field.neighbours, field.top)) & (bubbles != ODD)
+    return [field.cell(int(slot)) for slot in np.flatnonzero(loose)]
 
 
 def plan_with(board: Board, physics: Physics) -> Plan:
@@ -29,9 +38,6 @@ def plan_with(board: Board, physics: Physics) -> Plan:
         return Plan(board, [], "won", {"pops": [], "drops": []})
     position = position_of(board)
     field, bubbles = position.field, position.bubbles
-    loose = (bubbles != search.hanging(bubbles, field.neighbours, field.top)) & (bubbles != ODD)
-    if cells := [field.cell(slot) for slot in np.flatnonzero(loose)]:
-        raise ImpossibleBoard(f"nothing holds the bubbles at {listed(cells)}: wait until they have fallen", cells)
     if board.losing_y is not None and field.points[bubbles[:-1] != 0, 1].max() >= field.losing_y - 0.02:
         return Plan(board, [], "lost", {"pops": [], "drops": []})
     if not position.loaded:

@@ -15,7 +15,7 @@ SAME_COLOUR = 8.0  # mean colours this near, directly or through others, are one
 SAME_PIXEL = 11.0
 MOSTLY = 0.66  # a bubble with this share of another's pixels is that bubble, under a sparkle or an aiming line
 SAME_MARK = 6.0  # the difference within which two bubbles are one drawing
-FINE_MARK, BOLD_MARK = 8.5, 18.0  # and from which they are two: among greys, and among colours
+FINE_MARK, BOLD_MARK = 8.5, 18.0  # and from which they are two: where nothing moves, and elsewhere
 COLOURLESS = 16.0  # the chroma below which a bubble is white, grey or black
 ENDGAME = 12  # bubbles
 
@@ -58,6 +58,14 @@ def shares(some: Floats, others: Floats) -> Floats:
     return agreeing
 
 
+def veiled(some: Floats, others: Floats) -> Floats:
+    """As `shares`, but 0 where what differs adds a colour: sparkles, lines and pointers only take colour away."""
+    seen, known = (stack[..., 1:].mean(axis=1) @ np.array([1, 1j]) for stack in (some, others))
+    faded = known * np.clip((seen[:, None] / (known + 1e-3)).real, 0.5, 1.05)
+    agreeing: Floats = shares(some, others) * (np.abs(seen[:, None] - faded) < SAME_COLOUR)
+    return agreeing + 0.15 * (agreeing > 0) * (np.abs(known) > 2 * COLOURLESS)  # a vivid colour is seldom a chance
+
+
 def unspun(sprites: Floats) -> Floats:
     """The sprites with each ring's pixels sorted, so that turning one changes nothing."""
     return np.concatenate([np.sort(sprites[:, ring == _RINGS], axis=1) for ring in np.unique(_RINGS)], axis=1)
@@ -78,9 +86,11 @@ def likeness(some: Floats, others: Floats) -> Floats:
 
 
 def resembles(some: Floats, others: Floats) -> Ints:
-    """Whether each of `some` is nearer to one of `others` than a flat patch of that one's colour would be."""
+    """Whether each of `some` is nearer to one of `others` than a flat patch would be, or is one, veiled."""
     contrast = np.sqrt(others.var(axis=1).sum(axis=1))
     near: Ints = (differences(some, others) < 3 + 0.6 * contrast).any(axis=1)
+    if not near.all() and len(others):
+        near[~near] = (veiled(some[~near], others[:: len(others) // 60 + 1]) > MOSTLY + 0.04).any(axis=1)
     return near
 
 
@@ -90,13 +100,15 @@ def grouped(sprites: Floats) -> tuple[Ints, Floats]:
     limits = np.full(len(sprites), np.inf)
     colours = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
     few = len(colours) < 3  # no game has so few colours unless it tells them by shape, or is nearly won
-    varying = [differences(sprites[each], sprites[each]).mean() > SAME_MARK for each in colours if len(each) > 1]
-    if few or 2 * sum(varying) <= len(varying):  # otherwise they are animated
-        for members in colours:
-            own = sprites[members]
-            bold = FINE_MARK if few and np.hypot(*own.mean(axis=(0, 1))[1:]) < COLOURLESS else BOLD_MARK
-            if split := _by_marks(own, bold, few) if len(sprites) >= ENDGAME else _by_rings(own, bold):
-                kinds[members], limits[members] = kinds.max() + 1 + split[0], split[1]
+    spreads = [differences(sprites[each], sprites[each]) for each in colours if len(each) > 2]
+    if not few and 2 * sum(spread.mean() > SAME_MARK for spread in spreads) > len(spreads):  # they are animated
+        return np.unique(kinds, return_inverse=True)[1], limits
+    steady = len(spreads) > 3 and sum(spread.max() > SAME_MARK for spread in spreads) == 1
+    for members in colours:
+        own = sprites[members]
+        bold = FINE_MARK if steady or (few and np.hypot(*own.mean(axis=(0, 1))[1:]) < COLOURLESS) else BOLD_MARK
+        if split := _by_marks(own, bold, few) if len(sprites) >= ENDGAME else _by_rings(own, bold):
+            kinds[members], limits[members] = kinds.max() + 1 + split[0], split[1]
     return np.unique(kinds, return_inverse=True)[1], limits
 
 
@@ -109,15 +121,15 @@ def _chained(near: Ints) -> Ints:
 
 
 def _absorbed(sprites: Floats, kinds: Ints) -> Ints:
-    """Join each rare colour to a commoner one that it mostly looks like."""
+    """Join each rare colour to a commoner one that it nearly is, or that it is but for a sparkle or a line."""
     counts = np.bincount(kinds)
-    usual = np.array([np.median(sprites[kinds == kind], axis=0) for kind in range(len(counts))])
+    usual = np.array([sprites[kinds == kind].mean(axis=0) for kind in range(len(counts))])
+    alike = veiled(usual, usual) + (colour_gaps(usual, usual) < 1.6 * SAME_COLOUR)
+    np.fill_diagonal(alike, 0)
     for kind in np.argsort(counts, kind="stable"):
-        own = usual[kind : kind + 1]
-        alike = shares(own, usual)[0] + MOSTLY * (colour_gaps(own, usual)[0] < 1.6 * SAME_COLOUR)
-        alike[(counts < 2 * counts[kind]) & ((counts[kind] > 1) | (counts == 0)) | (np.arange(len(counts)) == kind)] = 0
-        if alike.max() >= MOSTLY:
-            kinds[kinds == kind] = host = alike.argmax()
+        hosts = alike[kind] * (counts >= (2 * counts[kind] if counts[kind] > 1 else 1))
+        if hosts.max() >= MOSTLY:
+            kinds[kinds == kind] = host = hosts.argmax()
             counts[host], counts[kind] = counts[host] + counts[kind], 0
     return kinds
 

@@ -17,7 +17,7 @@ from .shooter import Spots
 from .view import PITCH, View
 
 DEPTH = 8  # the rows down which a wall is followed
-ROUGH = 0.55  # a change of colour counts this much of a drawn line
+ROUGH = 0.4  # a change of colour counts this much of a drawn line
 FARTHEST = 60  # half-columns from the last bubble to a wall
 _OFFSETS = np.linspace(-0.14, 0.34, 17)  # where a wall may stand, in pitches beyond the last bubble's edge
 _SNUGNESS = 0.55 + 0.45 * np.exp(-(((_OFFSETS - 0.03) / 0.12) ** 2))  # most stand right against it
@@ -136,5 +136,5 @@ def _side(rows: OffsetRows, lines: Floats, last: int, way: int, flush: int, fill
     # A line just inside a wall is its shadow. One farther in is a wall itself, and the field cannot go on behind it.
     passed = np.maximum(np.r_[0, met[:-1, _OFFSETS < 0.15].max(axis=1)], np.r_[0, 0, np.maximum.accumulate(drawn)[:-2]])
     scores = drawn - 1.5 * passed - 0.015 * outs - 9 * (~inside.any(axis=1) & (outs > 0))
-    scores[0] += min(0.15 * (flush - 1), 0.6) + 0.6 * filled
+    scores[0] += min(0.18 * (flush - 1), 0.65) + 0.6 * filled
     return scores, (drawn - passed).clip(0) * np.where(inside.all(axis=1), 1, 0.5)
