@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from ..board import UNKNOWN, Board, Point
-from ..geometry.lattice import Lattice, cut
+from ..geometry.lattice import Lattice
+from ..geometry.watch import Watch
 from ..pictures import Crops, Floats, Ints, Picture
 from .looks import SPOT, group, thumbnails
 from .space import squared_distances
 
 _SAME = 3.0  # levels, root mean square, within which a crop has a known look
-_NOISE = 2  # levels by which a pixel may change unnoticed
 _MOST_LOOKS = 400
 
 
@@ -26,8 +25,7 @@ class Track:
     labels: Ints  # (rows, columns) of str objects
     confidence: Floats
     crops: Crops
-    pixels: Picture  # a copy of the board and half a cell around it
-    size: tuple[int, ...]  # of the whole picture
+    watch: Watch
     looks: Floats  # thumbnails of the looks named so far
     names: list[tuple[str, float]]  # their labels and confidence
     centres: list[list[Point]]
@@ -49,10 +47,8 @@ class Track:
         if earlier is not None and earlier.lattice is lattice and len(looks):
             kept = np.flatnonzero(_gaps(earlier.looks, looks).min(1) > 2 * _SAME)[: max(_MOST_LOOKS - len(looks), 0)]
             looks, names = np.vstack([looks, earlier.looks[kept]]), names + [earlier.names[index] for index in kept]
-        pixels = picture[_window(lattice)].copy()
-        return cls(
-            lattice, labels.astype(object), confidence, crops, pixels, picture.shape, looks, names, lattice.centres
-        )
+        watch = Watch.over(picture, lattice)
+        return cls(lattice, labels.astype(object), confidence, crops, watch, looks, names, lattice.centres)
 
     def board(self, game: str) -> Board:
         centres = [list(row) for row in self.centres]
@@ -66,23 +62,7 @@ class Track:
             _memory=self,
         )
 
-    def changes(self, picture: Picture) -> tuple[Ints, bool]:
-        """Which cells changed, and whether much of the margin on any side did, as when the board moves or grows."""
-        rows, columns = window = _window(self.lattice)
-        difference = cv2.absdiff(picture[window], self.pixels)
-        height, width = difference.shape[:2]
-        ys = np.r_[0, (self.lattice.ys.round() - rows.start).clip(0, height), height].astype(int)
-        xs = np.r_[0, (self.lattice.xs.round() - columns.start).clip(0, width), width].astype(int)
-        flat = difference.reshape(height, -1)
-        bands = np.zeros((len(ys) - 1, 3 * width + 1), np.uint8)
-        for band, top, bottom in zip(bands, ys, ys[1:], strict=False):
-            if bottom > top:
-                np.max(flat[top:bottom], 0, out=band[:-1])
-        changed = (np.maximum.reduceat(bands, 3 * xs[:-1], 1) > _NOISE) & (np.diff(xs) > 0)
-        margins = changed[0], changed[-1], changed[:, 0], changed[:, -1]
-        return changed[1:-1, 1:-1], any(margin.mean() > 0.7 for margin in margins)
-
-    def followed(self, picture: Picture, changed: Ints) -> Track | None:
+    def followed(self, picture: Picture, changed: Ints, watch: Watch) -> Track | None:
         """The reading of a new picture, if every changed cell has a look that was named before."""
         rows, columns = np.nonzero(changed)
         crops, labels, confidence = self.crops, self.labels.copy(), self.confidence.copy()
@@ -90,11 +70,12 @@ class Track:
             return self
         if not len(self.looks) or (self.labels == UNKNOWN).mean() > 0.1:
             return None
-        xs, ys = self.lattice.xs, self.lattice.ys
         if len(rows) * 8 > changed.size:
             fresh = self.lattice.cut(picture)[changed.ravel()]
         else:
-            fresh = cut(picture, np.stack([xs[columns], ys[rows], np.diff(xs)[columns], np.diff(ys)[rows]], 1))
+            fresh = np.array(
+                [self.lattice.part(r, c, r + 1, c + 1).sheet(picture) for r, c in zip(rows, columns, strict=True)]
+            )
         gaps = _gaps(small := thumbnails(fresh), self.looks)
         if gaps.min(1).max() > _SAME or np.abs(small - self.looks[gaps.argmin(1)]).max() > SPOT * _SAME:
             return None
@@ -102,17 +83,7 @@ class Track:
             labels[row, column], confidence[row, column] = self.names[look]
         crops = crops.copy()
         crops[changed.ravel()] = fresh
-        return replace(
-            self, labels=labels, confidence=confidence, crops=crops, pixels=picture[_window(self.lattice)].copy()
-        )
-
-
-def _window(lattice: Lattice) -> tuple[slice, slice]:
-    rows, columns = (
-        slice(max(int(lines[0] - pitch / 2), 0), int(lines[-1] + pitch / 2))
-        for lines, pitch in zip((lattice.ys, lattice.xs), lattice.pitch[::-1], strict=True)
-    )
-    return rows, columns
+        return replace(self, labels=labels, confidence=confidence, crops=crops, watch=watch)
 
 
 def _gaps(these: Floats, those: Floats) -> Floats:

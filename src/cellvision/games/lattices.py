@@ -51,9 +51,13 @@ def read(picture: Picture, hints: Hints, namer: Namer) -> Track | None:
     survey, earlier = Survey(picture), hints.like and hints.like._memory
     if hints.box is not None and not (isinstance(earlier, Track) and np.allclose(earlier.lattice.box, hints.box)):
         earlier = None
-    if isinstance(earlier, Track) and earlier.size == picture.shape and hints.shape in (None, earlier.lattice.shape):
-        changed, shifted = earlier.changes(picture)
-        if not shifted and (followed := earlier.followed(picture, changed)) is not None:
+    if (
+        isinstance(earlier, Track)
+        and earlier.watch.size == picture.shape
+        and hints.shape in (None, earlier.lattice.shape)
+    ):
+        changed, shifted, watch = earlier.watch.compared(picture)
+        if not shifted and (followed := earlier.followed(picture, changed, watch)) is not None:
             return followed
         best = _again(survey, hints, namer, earlier, changed, shifted=shifted)
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -71,18 +72,24 @@ class Lattice:
 
     def sheet(self, picture: Picture, side: int = SIDE) -> Picture:
         """The cells resampled to `side` pixels each, as one picture. Beyond the picture's edge, its last pixel repeats."""
-        height, width = picture.shape[:2]
-        left, top = (int(np.clip(v[0] - 2, 0, limit - 1)) for v, limit in ((self.xs, width), (self.ys, height)))
-        region = picture[top : max(int(self.ys[-1]) + 3, top + 1), left : max(int(self.xs[-1]) + 3, left + 1)]
-        xs, ys = self.xs - left, self.ys - top
-        while min(xs[1] - xs[0], ys[1] - ys[0]) > 2 * side and min(region.shape[:2]) > 1:
-            region, xs, ys = cv2.pyrDown(region), xs / 2 + 0.25, ys / 2 + 0.25
-        if min(xs[1] - xs[0], ys[1] - ys[0]) > 1.3 * side:
-            region = cv2.GaussianBlur(region, (3, 3), 0.4 * (xs[1] - xs[0]) / side)
+        zoom = min(self.xs[1] - self.xs[0], self.ys[1] - self.ys[0]) / side
+        halvings = max(math.ceil(math.log2(max(zoom, 1))) - 1, 0)
+        # The region starts on a multiple of the halving, so that a cell gives the same crop alone as among others.
+        scale, margin = 1 << halvings, 3 << halvings
+        left, top = (
+            min(max(int(lines[0]) - margin, 0), size - 1) // scale * scale
+            for lines, size in ((self.xs, picture.shape[1]), (self.ys, picture.shape[0]))
+        )
+        region = picture[top : max(int(self.ys[-1]) + margin, top + 1), left : max(int(self.xs[-1]) + margin, left + 1)]
+        for _ in range(halvings):
+            region = cv2.pyrDown(region)
+        if not halvings and zoom > 1.45:
+            region = cv2.GaussianBlur(region, (3, 3), 0.6)
         steps = (np.arange(side) + 0.5) / side
-        across, down = ((v[:-1, None] + np.diff(v)[:, None] * steps - 0.5).astype(np.float32).ravel() for v in (xs, ys))
-        map_x, map_y = np.meshgrid(across, down)
-        return cv2.remap(region, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        maps = np.empty((2, side * (len(self.ys) - 1), side * (len(self.xs) - 1)), np.float32)
+        for view, lines, start in ((maps[0], self.xs, left), (maps[1].T, self.ys, top)):
+            view[:] = (lines[:-1, None] + (lines[1:] - lines[:-1])[:, None] * steps - start - 0.5).ravel() / scale
+        return cv2.remap(region, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def cut(self, picture: Picture, side: int = SIDE) -> Crops:
         """The cells' crops, row by row."""
@@ -93,5 +100,6 @@ class Lattice:
 
 def cut(picture: Picture, boxes: Floats, side: int = SIDE) -> Crops:
     """Cut a crop for each (x, y, width, height), for layouts that are no lattice."""
-    crops = [Lattice.even(tuple(box), (1, 1)).sheet(picture, side) for box in np.reshape(boxes, (-1, 4))]
+    cells = (Lattice(np.array([x, x + w]), np.array([y, y + h])) for x, y, w, h in np.reshape(boxes, (-1, 4)).tolist())
+    crops = [cell.sheet(picture, side) for cell in cells]
     return np.array(crops, np.uint8).reshape(-1, side, side, 3)

@@ -34,9 +34,9 @@ def around(mask: Ints) -> Ints:
 def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     """For each cell, the log odds that it is hidden and not empty, if it is blank. Arrays are (rows, columns, ...)."""
     blank, number = np.isin(kinds, (ZERO, HIDDEN)), (kinds >= 1) & (kinds <= 8)
-    said = np.clip(np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4)), -2.5, 2.5) * (1 + 3 * taught)
+    said = np.clip(np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4)), -2.5, 2.5) * (1 + 0.3 * taught)
     if not blank.any() or not number.any():
-        return np.where(taught > 0.5, said, 4.0)
+        return np.full(kinds.shape, 4.0)
     families = group(crops[blank.ravel()], _FAMILY)
     to_open = _nearest(thumbnails(crops[blank.ravel()][families.leaders])[:, _RIM], _rims(crops, number))[
         families.index

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -40,13 +41,17 @@ class Namer:
         looks = group(crops)
         index = looks.index.reshape(shape)
         scores = score(crops[looks.leaders], self.skin, self.classifier)
-        odds = _with_rules(_shared(_among_cells(_pooled(scores), looks), crops[looks.leaders], looks), index)
+        found = cache(lambda: field or survey.field_of(lattice))
+        odds = _pooled(scores)
+        if (odds[:, NONE] > 0.3).any():
+            odds[index[found().inside(found().merged)], NONE] = 0
+        odds = _with_rules(_shared(_among_cells(odds, looks), crops[looks.leaders]), index)
         confidence = odds.max(1) / (1 + (scores.distance / STRANGE) ** 8)
         kinds = np.where(scores.distance > STRANGE, NONE, odds.argmax(1))
         kinds[(kinds == MINE) & (scores.odds[:, EXPLODED] > scores.odds[:, MINE])] = EXPLODED
         kinds, confidence, sure = kinds[index], confidence[index], (odds.max(1) >= LIKELY)[index]
 
-        kinds[covered(kinds, crops, lambda: field or survey.field_of(lattice))] = NONE
+        kinds[covered(kinds, crops, found)] = NONE
         blank = kinds == HIDDEN
         lean = leaning(np.where(sure, kinds, NONE), scores.odds[index], scores.taught[index], crops)
         kinds[blank & (lean < 0)] = ZERO
@@ -71,7 +76,7 @@ class Namer:
             crops,
             _LABELS[kinds],
             confidence,
-            scores.belief[index] * (kinds != NONE),
+            np.where(kinds == NONE, 0, confidence),
             distance,
             merit,
             convincing,
@@ -103,7 +108,7 @@ def _among_cells(odds: Floats, looks: Looks) -> Floats:
     return shares
 
 
-def _shared(odds: Floats, crops: Crops, looks: Looks) -> Floats:
+def _shared(odds: Floats, crops: Crops) -> Floats:
     """A board repeats its tiles: let each doubtful look hear from the clear looks that it closely resembles."""
     clear = (odds.max(1) >= _CLEAR) & (odds.argmax(1) != NONE)
     if clear.all() or not clear.any():

@@ -15,6 +15,7 @@ from ...pictures import Crops, Floats
 NOT_A_CELL = "none"
 CLASSES = (*"012345678", "hidden", "flag", "question", "mine", "exploded", "wrong_flag", NOT_A_CELL)
 ZERO, HIDDEN, FLAG, QUESTION, MINE, EXPLODED, WRONG_FLAG, NONE = 0, *range(9, 16)
+_BLANKS = [ZERO, HIDDEN]
 _SHARPNESS = 1.5  # with sixteen classes, the many small scores would otherwise add up against a clear winner
 
 
@@ -43,7 +44,10 @@ def score(crops: Crops, skin: Skin | None, classifier: Any = None) -> Scores:
         return Scores(theirs, general.distance, np.ones(len(crops)))
     own = skin.model.name(crops, classifier)
     own_odds = _in_order(own)
-    lacking, usable = _fallbacks(skin)
+    lacking, usable, knows_blanks = _fallbacks(skin)
+    if knows_blanks:  # games reshade their blank tiles, and a dimmed empty one may match a taught hidden one
+        blanks = np.sqrt((own_odds[:, _BLANKS] + 1e-3) * (odds[:, _BLANKS] + 1e-3))
+        own_odds[:, _BLANKS] = blanks / blanks.sum(1, keepdims=True) * own_odds[:, _BLANKS].sum(1, keepdims=True)
     # A label that the lesson lacked lies near some taught label. The surer the shipped model is of it, the nearer to
     # a taught crop this one must be for the skin to keep the last word.
     rival = (odds * (lacking & usable)).sum(1)
@@ -56,8 +60,8 @@ def score(crops: Crops, skin: Skin | None, classifier: Any = None) -> Scores:
 
 
 @lru_cache(maxsize=8)
-def _fallbacks(skin: Skin) -> tuple[Floats, Floats]:
-    """The labels that a skin lacks, and those on which the shipped model may speak for it.
+def _fallbacks(skin: Skin) -> tuple[Floats, Floats, bool]:
+    """The labels that a skin lacks, those on which the shipped model may speak, and whether it knows the skin's blanks.
 
     It has no say on numbers if it cannot read the skin's own.
     """
@@ -66,7 +70,10 @@ def _fallbacks(skin: Skin) -> tuple[Floats, Floats]:
     agreed = [(guesses[labels == number] == number).mean() for number in CLASSES[1:9] if number in skin.labels]
     usable = np.ones(len(CLASSES), bool)
     usable[1:9] = not agreed or np.mean(agreed) >= 0.6
-    return np.array([label not in (*skin.labels, NOT_A_CELL) for label in CLASSES]), usable
+    knows_blanks = all(
+        (guesses[labels == blank] == blank).mean() > 0.8 for blank in ("0", "hidden") if blank in skin.labels
+    )
+    return np.array([label not in (*skin.labels, NOT_A_CELL) for label in CLASSES]), usable, knows_blanks
 
 
 def _in_order(naming: Naming) -> Floats:
