@@ -4,9 +4,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from bubbles.drawn import Style, any_cells, any_style, greyed, screenshot, sparkle
 
 import cellvision
-from bubbles.drawn import Style, any_cells, any_style, greyed, screenshot, sparkle
 from cellvision.games.bubbles import reader
 
 STYLE = Style()

@@ -3,11 +3,11 @@ import math
 
 import numpy as np
 import pytest
+from bubbles.drawn import Style, any_cells
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cellvision
-from bubbles.drawn import Style, any_cells
 from cellvision import Board, CellVisionError, ImpossibleBoard, pens, solve
 
 

@@ -46,7 +46,7 @@ class OffsetRows:
         rows = np.arange(math.ceil((top - self.y) / self.rise), math.floor((bottom - self.y) / self.rise) + 1)
         halves = np.arange(math.ceil(2 * (left - self.x) / self.pitch), 2 * (right - self.x) // self.pitch + 1)
         places = np.stack(np.meshgrid(rows, halves, indexing="ij"), axis=-1).reshape(-1, 2).astype(int)
-        return places[places.sum(axis=1) % 2 == 0]
+        return np.asarray(places[places.sum(axis=1) % 2 == 0])
 
     def nearest(self, points: Floats) -> tuple[Ints, Floats]:
         """Each point's place, and how many pitches it lies from there."""

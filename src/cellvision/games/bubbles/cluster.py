@@ -112,7 +112,7 @@ def _drawn_slots(centres: Floats, sprites: Floats, clear: Ints) -> Ints:
         return np.zeros(len(centres), bool)
     gaps = np.sqrt(((sprites - np.median(sprites[lowest], axis=(0, 1))) ** 2).sum(axis=2).mean(axis=1))
     plain: Ints = gaps < SAME_COLOUR
-    return plain & (plain[lowest].mean() > 0.9) & (~plain & clear).any()
+    return np.asarray(plain & (plain[lowest].mean() > 0.9) & (~plain & clear).any())
 
 
 def _level(some: list[Place], others: list[Place]) -> bool:

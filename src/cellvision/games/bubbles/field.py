@@ -9,11 +9,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from ...board import UNKNOWN, Board, Cell, Point
 from ...errors import BadInput
+from ...geometry.offset import STEPS
 from ...pictures import Floats, Ints
 from .notation import EMPTY, TOUCHING, with_geometry
 
@@ -46,14 +48,13 @@ class Field:
 
     @cached_property
     def points(self) -> Floats:
-        return np.array(self.places)[:, ::-1] * (0.5, self.rise)
+        return np.asarray(np.array(self.places)[:, ::-1] * (0.5, self.rise))
 
     @cached_property
     def neighbours(self) -> Ints:
         """Six slots around each. Where there is none stands the number of slots: a spare that is always empty."""
-        steps = ((0, -2), (0, 2), (-1, -1), (-1, 1), (1, -1), (1, 1))
         spare = len(self.places)
-        return np.array([[self.slots.get((r + i, h + j), spare) for i, j in steps] for r, h in self.places], np.int16)
+        return np.array([[self.slots.get((r + i, h + j), spare) for i, j in STEPS] for r, h in self.places], np.int16)
 
     @property
     def top(self) -> int:
@@ -87,8 +88,8 @@ def position_of(board: Board) -> Position:
     board = with_geometry(board)
     assert board.centres and board.pitch and board.shooter
     field, origin = _field_of(board)
-    gun = [board.shooter.get("colour"), board.shooter.get("next")]
-    colours = sorted({label for row in (*board.cells, gun) for label in row if label} - {EMPTY, UNKNOWN})
+    gun: list[str | None] = [board.shooter.get("colour"), board.shooter.get("next")]
+    colours = sorted({label for label in chain(*board.cells, gun) if label} - {EMPTY, UNKNOWN})
     codes = {EMPTY: 0, UNKNOWN: ODD} | {colour: code for code, colour in enumerate(colours, 1)}
     bubbles = np.zeros(len(field.places) + 1, np.int16)
     for r, (labels, centres) in enumerate(zip(board.cells, board.centres, strict=True)):

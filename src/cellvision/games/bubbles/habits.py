@@ -17,6 +17,7 @@ REACHES = np.array([0.7, 0.76, 0.82, 0.88, 0.94, 1.0])
 BIASES = np.arange(-2, 2.1, 0.5)  # degrees
 WIDEST = 86.0  # degrees
 ASTRAY = 6.0  # degrees: no shot goes farther from its aim
+FEW = 5  # bubbles: a banner's own pattern may be read as this many
 NEW_ROWS = 6  # the most rows that a game pushes in at once
 
 Bubbles = frozenset[tuple[int, int, str]]  # row from the ceiling, half-column, colour
@@ -68,7 +69,8 @@ class Fired:
 
     def explains(self, after: Bubbles) -> bool:
         """Whether the rules lead to these bubbles, give or take one that is misread."""
-        return any(len(after ^ outcome) <= 2 for outcome in self.outcomes if outcome) or bool(self.pushed_down(after))
+        slip = 2 if len(after) > FEW else 0
+        return any(len(after ^ outcome) <= slip for outcome in self.outcomes) or bool(self.pushed_down(after))
 
     def pushed_down(self, after: Bubbles) -> int | None:
         """By how many new rows the bubbles were pushed down, or None if `after` cannot come from this board."""
@@ -77,7 +79,7 @@ class Fired:
             old = [(row - rows, half, colour) for row, half, colour in after if row >= rows]
             for slides in ((0,), (-1, 1))[: 1 + rows % 2]:  # new rows may shift the old ones by half a bubble
                 kept = sum(any((row, half + slide, colour) in before for slide in slides) for row, half, colour in old)
-                if kept >= max(0.85 * (len(old) - 1), 0.6 * len(before) * (rows > 0), 3 * (rows > 0)):
+                if kept >= max(0.85 * (len(old) - 1), 0.6 * len(before) * (rows > 0), 3 if rows else 1):
                     return rows
         return None
 

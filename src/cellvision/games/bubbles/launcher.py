@@ -64,7 +64,7 @@ class Pointer:
 
 def _axis(moved: Ints) -> int:
     """The sample about which the moved pixels are most symmetric."""
-    symmetry = sum(np.convolve(ring, ring) for ring in moved.astype(float))
+    symmetry = np.sum([np.convolve(ring, ring) for ring in moved.astype(float)], axis=0)
     return round(int(np.convolve(symmetry, np.hanning(9), "same").argmax()) / 2)
 
 
@@ -117,7 +117,7 @@ class Launcher:
 
     def _polar(self) -> Floats:
         centre, radii = np.array([self.pivot]), RADII * self.pitch
-        return around(self.table.picture(), centre, radii, np.radians(ANGLES - 90))[0].astype(np.float32)
+        return np.asarray(around(self.table.picture(), centre, radii, np.radians(ANGLES - 90))[0].astype(np.float32))
 
 
 def _differ(one: Floats, other: Floats) -> bool:

@@ -29,7 +29,7 @@ def lesson_of(picture: Picture, board: Board, expected: Expected) -> Lesson:
     if not found:
         raise BoardNotFound("no bubbles in offset rows are in the picture: show the whole playfield")
     fits = [(scene, places) for scene in found for places in _layings(scene, board)]
-    scene, places = max(fits, key=lambda fit: _agreement(*fit, labels))
+    scene, places = max(fits, key=lambda fit: _agreement(fit[0], fit[1], labels))
     cluster = scene.cluster
     rims = cluster.view.rims(cluster.centres([places[cell] for cell in bubbles]), cluster.radius) / cluster.usual
     if sum(places[cell] in cluster.rims for cell in bubbles) < AGREEMENT * len(bubbles):

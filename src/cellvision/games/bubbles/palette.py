@@ -17,6 +17,7 @@ from .notation import COLOURS, EMPTY
 from .sprites import COLOURLESS, MOSTLY, SAME_MARK, colour_gaps, differences, grouped, sprites_of, veiled
 
 KNOWN_COLOUR = 14.0  # a mean colour this near to a sample's is that sample's
+SELDOM = "brown", "grey", "pink"  # in games these are more often a shaded orange, white or red
 SAMPLES = 4  # kept of each kind
 # What a dimmed screen or a night light does to blue, green and red, and the reverse.
 _TINTS = [
@@ -140,7 +141,7 @@ def _name_costs(sprites: Floats) -> dict[str, float]:
             costs[name] = 4 * abs(v - value)
         else:
             costs[name] = 14 * abs((h - hue + 0.5) % 1 - 0.5) + 1.2 * abs(s - saturation) + abs(v - value)
-    return costs
+    return {name: cost + 0.45 * (name in SELDOM) for name, cost in costs.items()}
 
 
 def _free_name(costs: dict[str, float], taken: Collection[str]) -> str:

@@ -66,11 +66,7 @@ def _board_of(scene: Scene, picture: Picture, hints: Hints, earlier: Memory | No
     held = set(scene.places).intersection(every)
     named, palette = _named(scene, [p for p in every if p in held], crops[[p in held for p in every]], hints)
     blank = dict(zip(every, _emptiness(scene, every).tolist(), strict=True))
-    shooter: dict[str, Any] = {"colour": UNKNOWN}
-    for key, spot in (("colour", scene.loaded), ("next", scene.following)):
-        if spot is not None:
-            colour, palette = colour_at(spot, cluster.view, palette)
-            shooter |= {key: colour} if colour else {}
+    shooter, palette = _ammunition(scene, palette)
     memory = remembered(scene, picture, palette, earlier)
     rows, (x, y, _) = memory.rows, memory.shooter.tolist()
     left, top = rows.x - rows.pitch / 2, rows.y - rows.pitch / 2
@@ -109,8 +105,18 @@ def _named(
     return dict(zip(places, zip(names, confidence.tolist(), strict=True), strict=True)), palette
 
 
+def _ammunition(scene: Scene, palette: Palette) -> tuple[dict[str, Any], Palette]:
+    """The loaded and next colours. The loaded bubble is too often half hidden to be remembered as a sample."""
+    view, following, loaded = scene.cluster.view, None, None
+    if scene.following is not None:
+        following, palette = colour_at(scene.following, view, palette)
+    if scene.loaded is not None:
+        loaded, _ = colour_at(scene.loaded, view, palette)
+    return {"colour": loaded or UNKNOWN, **({"next": following} if following else {})}, palette
+
+
 def _emptiness(scene: Scene, places: list[Place]) -> Floats:
     """The confidence that each place is empty, if it is."""
     cluster = scene.cluster
     rims = cluster.view.rims(cluster.centres(places), cluster.radius) / cluster.usual if places else np.zeros(0)
-    return np.clip(1 - np.maximum(rims, 0) ** 4, 0.5, 1)
+    return np.asarray(np.clip(1 - np.maximum(rims, 0) ** 4, 0.5, 1))

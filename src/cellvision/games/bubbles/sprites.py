@@ -48,7 +48,7 @@ def differences(some: Floats, others: Floats) -> Floats:
     """The root mean square distance between pixels, for each pair."""
     a, b = (stack.reshape(len(stack), 3 * stack.shape[1]) for stack in (some, others))
     squares = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T
-    return np.sqrt(np.maximum(squares, 0) / some.shape[1])
+    return np.asarray(np.sqrt(np.maximum(squares, 0) / some.shape[1]))
 
 
 def shares(some: Floats, others: Floats) -> Floats:
@@ -63,7 +63,8 @@ def veiled(some: Floats, others: Floats) -> Floats:
     seen, known = (stack[..., 1:].mean(axis=1) @ np.array([1, 1j]) for stack in (some, others))
     faded = known * np.clip((seen[:, None] / (known + 1e-3)).real, 0.5, 1.05)
     agreeing: Floats = shares(some, others) * (np.abs(seen[:, None] - faded) < SAME_COLOUR)
-    return agreeing + 0.15 * (agreeing > 0) * (np.abs(known) > 2 * COLOURLESS)  # a vivid colour is seldom a chance
+    vivid = np.abs(known) > 2 * COLOURLESS  # such a colour seldom agrees by chance
+    return np.asarray(agreeing + 0.15 * (agreeing > 0) * vivid)
 
 
 def unspun(sprites: Floats) -> Floats:

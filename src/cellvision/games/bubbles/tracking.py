@@ -48,11 +48,8 @@ class Memory:
 def remembered(scene: Scene, picture: Picture, palette: Palette, earlier: Memory | None = None) -> Memory:
     view = scene.cluster.view
     rows = view.outward(scene.rows.from_place(scene.top, scene.left))
-    guess = Spot(*_hidden_shooter(scene), scene.cluster.radius)
-    shooter, following = (
-        spot and np.r_[view.outside((spot.x, spot.y)), spot.radius] for spot in (scene.loaded or guess, scene.following)
-    )
-    assert shooter is not None
+    shooter = _circle(view, scene.loaded or _hidden_shooter(scene))
+    following = None if scene.following is None else _circle(view, scene.following)
     middle = rows.x + (scene.right - scene.left) * rows.pitch / 4
     if abs(shooter[0] - middle) < 0.1 * rows.pitch:  # the rows measure the middle better than a half-hidden rim
         shooter[0] = middle
@@ -66,18 +63,22 @@ def remembered(scene: Scene, picture: Picture, palette: Palette, earlier: Memory
     return replace(kept, shooter=shooter, armed=True) if armed else kept
 
 
-def _hidden_shooter(scene: Scene) -> tuple[float, float]:
+def _circle(view: View, spot: Spot) -> Floats:
+    return np.append(view.outside((spot.x, spot.y)), spot.radius)
+
+
+def _hidden_shooter(scene: Scene) -> Spot:
     """A launcher that shows no bubble is taken to be in the middle, a usual field's height below the ceiling."""
     x, y = scene.rows.centres(np.array([max(scene.top + 12, scene.top + len(scene.grid) + 1), 0]))[0]
     lowest = scene.cluster.view.height - PITCH / 2
-    return x + (scene.left + scene.right) * scene.rows.pitch / 4, min(y, lowest)
+    return Spot(x + (scene.left + scene.right) * scene.rows.pitch / 4, min(y, lowest), scene.cluster.radius)
 
 
 def follow(picture: Picture, memory: Memory) -> Scene | None:
     """The field in its old place, under the same or a moved ceiling. None if it is not there."""
     view = View.of(picture, memory.box, memory.rows.pitch)
-    loaded, following = (_spot(view, circle) for circle in (memory.shooter, memory.following))
-    assert loaded is not None
+    loaded = _spot(view, memory.shooter)
+    following = None if memory.following is None else _spot(view, memory.following)
     armed = memory.armed and colour_at(loaded, view, memory.palette)[0] is not None
     if not (_unmoved(view, memory) or (armed and view.rims(np.array([[loaded.x, loaded.y]]), loaded.radius)[0] > 0.7)):
         return None
@@ -90,8 +91,9 @@ def follow(picture: Picture, memory: Memory) -> Scene | None:
     return replace(scene, plausibility=memory.plausibility)
 
 
-def _spot(view: View, circle: Floats | None) -> Spot | None:
-    return None if circle is None else Spot(*view.inside(circle[:2]).tolist(), circle[2])
+def _spot(view: View, circle: Floats) -> Spot:
+    x, y = view.inside(circle[:2]).tolist()
+    return Spot(x, y, circle[2])
 
 
 def _best_cluster(view: View, memory: Memory, bottom: float) -> Cluster:

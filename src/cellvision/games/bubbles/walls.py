@@ -53,7 +53,7 @@ def upright_lines(cluster: Cluster, top: int) -> Floats:
 
 
 def _crests(values: Floats) -> Ints:
-    return values >= cv2.dilate(values[None], np.ones((1, 3), np.uint8))[0]
+    return np.asarray(values >= cv2.dilate(values[None], np.ones((1, 3), np.uint8))[0])
 
 
 def _steps(band: Picture) -> Floats:
