@@ -11,8 +11,8 @@ from ..errors import BadInput
 if TYPE_CHECKING:
     from .protocol import Notation, Painter, Reader, Simulator, Solver, Trainer
 
-# In the order in which `read` tries them when it is not told the game.
-NAMES = ("minesweeper", "solitaire", "orbs", "bubbles", "grid")
+# In the order in which `read` tries them when it is not told the game: the quickest to refuse comes first.
+NAMES = ("solitaire", "minesweeper", "orbs", "bubbles", "grid")
 
 
 def part(game: str, name: str) -> object:

@@ -15,7 +15,7 @@ Span = tuple[int, int, int, int]  # top, left, bottom, right
 _SIDE = 16
 _ZONE = 3  # how far from a border its line may be drawn, in sixteenths of a cell
 _FAINTEST = 1.5  # grey levels
-_MOST_COMPARED = 700
+_MOST_COMPARED = 400
 _WALL = -0.4
 
 
@@ -53,17 +53,30 @@ class Evidence:
         return sides
 
     @cached_property
+    def _twins(self) -> Floats:
+        """How far each cell is from the one most like it; infinite unless it has a pattern both ways."""
+        least, most = np.minimum(*self.structure), np.maximum(*self.structure)
+        patterned = least > np.maximum(_FAINTEST, 0.25 * most)
+        looks, twins = self.looks[patterned], np.full(self.shape, np.inf)
+        if len(looks) > 1:
+            compared = np.arange(0, len(looks), len(looks) // _MOST_COMPARED + 1)
+            gaps = _distances(looks, looks[compared])
+            gaps[compared, np.arange(len(compared))] = np.inf
+            twins[patterned] = gaps.min(1)
+        return twins
+
+    def _alike(self, structure: Floats, share: float) -> Floats:
+        """The distance within which cells are one tile: a share of their pattern, and more in a noisy picture."""
+        twins = np.sort(self._twins[np.isfinite(self._twins)])
+        noise = min(float(twins[len(twins) // 4]), 2.0) if len(twins) else 0.0
+        return np.asarray(np.minimum(share * structure + noise, 0.8 * structure))
+
+    @cached_property
     def worth(self) -> Floats:
         """1 for a cell that is surely a tile, -1 for one that surely is not, and a little below 0 for a plain one."""
         least, most = np.minimum(*self.structure), np.maximum(*self.structure)
-        patterned = least > np.maximum(_FAINTEST, 0.25 * most)
-        looks = self.looks[patterned]
-        compared = np.arange(0, len(looks), len(looks) // _MOST_COMPARED + 1)
-        repeats = np.zeros(self.shape, bool)
-        if len(looks) > 1:
-            gaps = _distances(looks, looks[compared])
-            gaps[compared, np.arange(len(compared))] = np.inf
-            repeats[patterned] = gaps.min(1) < 0.4 * least[patterned]
+        patterned = np.isfinite(self._twins)
+        repeats = self._twins < self._alike(least, 0.4)
         doubtful = np.where((most <= 2 * _FAINTEST) | (self.sides == 3), -0.15, np.where(patterned, -0.5, -1.0))
         return np.where(self.crossed, -1.0, np.where(repeats | (self.sides == 4), 1.0, doubtful))
 
@@ -94,7 +107,7 @@ class Evidence:
         ends = self.lines[axis][index, [start, end]].any(1).all()
         closed = self.lines[1 - axis][start:end, index + (side >= 2)].any(1).mean() > 0.8
         return ruled, float(
-            ((gaps < 0.5 * structure) & (structure > _FAINTEST) | (ends & closed & (gaps < 1.5))).mean()
+            ((gaps < self._alike(structure, 0.5)) & (structure > _FAINTEST) | (ends & closed & (gaps < 1.5))).mean()
         )
 
     def span(self) -> Span | None:

@@ -33,9 +33,9 @@ def _periods(profile: Floats, rough: float, slack: float) -> Floats:
 
 
 def _pitch(wave: Floats, rough: float, slack: float) -> float:
-    """The pitch whose harmonics hold the most energy."""
+    """The pitch whose harmonics are strongest. They are not squared, or one that met JPEG's blocks would decide."""
     size = 1 << int(np.log2(len(wave)) + 5)
-    power = np.abs(np.fft.rfft(wave, size)) ** 2
+    power = np.abs(np.fft.rfft(wave, size))
     pitches = rough * (1 + np.linspace(-slack, slack, 401))
     harmonics = np.arange(1, max(2, int(rough / 2.3)) + 1)[:, None]
     return float(pitches[np.interp(size * harmonics / pitches, np.arange(len(power)), power).sum(0).argmax()])

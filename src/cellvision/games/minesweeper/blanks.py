@@ -95,7 +95,7 @@ def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     cover = cv2.morphologyEx(strange.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
     near, away = (around(cover) > 0) & ~strange, (around(strange) == 0) & ~strange
     if near.any() and away.any():
-        strange[near] = _nearest(thumbnails(crops[near.ravel()]), thumbnails(crops[away.ravel()])) > 8
+        strange[near] = _nearest(thumbnails(crops[near.ravel()]), thumbnails(crops[away.ravel()])) > 6
     return strange
 
 

@@ -45,7 +45,7 @@ class Namer:
         odds = _pooled(scores)
         if (odds[:, NONE] > 0.3).any():
             odds[index[found().inside(found().merged)], NONE] = 0
-        odds = _with_rules(_shared(_among_cells(odds, looks), crops[looks.leaders]), index)
+        odds = _with_rules(_shared(_among_cells(odds, looks, crops[looks.leaders]), crops[looks.leaders]), index)
         confidence = odds.max(1) / (1 + (scores.distance / STRANGE) ** 8)
         kinds = np.where(scores.distance > STRANGE, NONE, odds.argmax(1))
         kinds[(kinds == MINE) & (scores.odds[:, EXPLODED] > scores.odds[:, MINE])] = EXPLODED
@@ -100,10 +100,14 @@ def _pooled(scores: Scores) -> Floats:
     return odds
 
 
-def _among_cells(odds: Floats, looks: Looks) -> Floats:
-    """Once clear numbers have shown the lattice to be right, a look that recurs is a tile, however odd."""
-    if looks.counts[odds[:, 1:9].max(1) >= _CLEAR].sum() >= 5:
+def _among_cells(odds: Floats, looks: Looks, crops: Crops) -> Floats:
+    """Once clear numbers have shown the lattice to be right, a look that recurs is a tile, however odd, and a
+    doubtful mark far fainter than those numbers is noise on a blank one."""
+    numbers = odds[:, 1:9].max(1) >= _CLEAR
+    if looks.counts[numbers].sum() >= 5:
         odds[(looks.counts >= 3) & (odds[:, NONE] < 0.9), NONE] *= 0.1
+        contrast = crops[:, 6:-6:2, 6:-6:2].std((1, 2)).max(1)
+        odds[(contrast < 0.15 * np.median(contrast[numbers])) & (odds.max(1) < _CLEAR), HIDDEN] += 2
     shares: Floats = odds / odds.sum(1, keepdims=True)
     return shares
 
