@@ -51,6 +51,11 @@ class Referee(Session):
         self.began = None
         self.megabytes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6)
 
+    def waiting(self, reason, board):
+        if self.faults_to and board and "Cover" not in reason:
+            print(f"  game {self.report.games + 1} waits: {reason}", flush=True)
+            pictures.save(board.picture, self.faults_to / f"{self.orders.window}-{self.report.games + 1}-wait.png")
+
     def keep_pictures(self):
         for number, plan in enumerate(self.plans if self.faults_to else ()):
             path = self.faults_to / f"{self.orders.window}-{self.report.games}-{number}.png"
@@ -78,7 +83,7 @@ class Nuisance(threading.Thread):
         display = Display(self.desktop.display)
         window = self.desktop.window(self.title)
         x, y, width, height = self.desktop.box(self.title)
-        while not self.done.wait(self.random.uniform(2, 8)):
+        while not self.done.wait(self.random.uniform(1, 6)):
             if self.random.random() < 0.5:
                 room_x, room_y = self.desktop.size[0] - width, self.desktop.size[1] - height
                 x, y = self.random.randint(10, max(10, room_x - 10)), self.random.randint(10, max(10, room_y - 40))
@@ -134,7 +139,9 @@ def main():
     parser.add_argument("--programs", nargs="+", choices=mines_programs.PROGRAMS, default=list(mines_programs.PROGRAMS))
     parser.add_argument("--large", action="store_true", help="expert or intermediate boards")
     parser.add_argument("--calm", action="store_true", help="leave the window alone")
-    parser.add_argument("--faults", type=Path, metavar="DIR", help="keep the last frames of each faulty game")
+    parser.add_argument(
+        "--faults", type=Path, metavar="DIR", help="keep the last frames of each faulty game, and of each wait"
+    )
     args = parser.parse_args()
     with Desktop() as desktop:
         os.environ |= {"DISPLAY": desktop.display, "XDG_SESSION_TYPE": "x11"}

@@ -20,7 +20,7 @@ def test_learns_arbitrary_symbols(desktop, shows_mines):
     assert (report.won, report.lost) == (game.results.count("won"), game.results.count("lost"))
     assert set(report.skin.labels) >= {*"0123", "hidden", "flag", "exploded"}
     game.labels = dict(zip(game.cells, itertools.cycle(sorted(set(report.skin.labels)))))
-    assert cellvision.read(game.paint(), skin=report.skin, box=(30, 30, 216, 216), shape=(9, 9)).cells == game.rows()
+    assert cellvision.read(game.paint(), skin=report.skin, box=report.board.box, shape=(9, 9)).cells == game.rows()
 
 
 def test_learning_begins_with_a_new_game(desktop, game, window):

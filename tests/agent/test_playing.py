@@ -58,6 +58,18 @@ def test_closes_the_score_dialog_and_its_own_escape_does_not_stop_it(desktop, ga
     assert [[name for _, _, name, _, _ in dialog.received] for dialog in dialogs] == [["esc"], ["esc"]]
 
 
+def test_a_known_score_dialog_proves_a_win_that_a_banner_hides(desktop, game):
+    window = desktop.show(game, "KMines")
+
+    def congratulate():
+        if game.over and not window.veil:
+            window.veil = lambda picture: picture * 0
+            desktop.show(Blank(), "High Scores — KMines", (160, 140), owner=window)
+
+    desktop.after_press = lambda: desktop.later(0.006, congratulate)
+    assert desktop.play().won == 1 and game.results == ["won"] and desktop.shown == [window]
+
+
 def test_knows_a_programs_key(desktop, game):
     window = desktop.show(game, "Mines (sgt-mines)")
     game.key = lambda name: name == "n" and game.deal()

@@ -126,7 +126,7 @@ class Loop:
         old = self.table.eyes.trusted
 
         def new(board: Board) -> bool:
-            return old is None or not self.player.same(old, board)
+            return self.player.ended(board) == "playing" and not (old and self.player.same(old, board))
 
         for _ in range(RESTARTS):
             self._press_restart(outcome)

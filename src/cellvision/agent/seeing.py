@@ -8,6 +8,7 @@ from contextlib import suppress
 from ..board import Board
 from ..errors import CellVisionError
 from ..games.player import BasePlayer, Outcome
+from ..plan import Status
 from .audience import Audience
 from .eyes import Sight
 from .signals import Disturbed, GaveUp
@@ -17,7 +18,8 @@ from .windows import Window
 PATIENCE = 120.0  # seconds to wait for a board that is covered, dimmed, gone or never still
 FIRST_PATIENCE = 5.0  # for a window that has never shown a board, and in a dry run
 WORTH_SAYING = 0.8  # seconds after which the user is told why the agent waits
-IDLE_GLANCE = 0.25  # seconds between looks from then on
+QUICKEST_GLANCE, SLOWEST_GLANCE = 0.01, 0.1  # seconds between looks at a board that is settling
+IDLE_GLANCE = 0.25  # seconds between looks during a longer wait
 SECOND_OPINION = 3.0  # seconds of doubt, after which as long is spent reading from scratch
 DIALOG_TRIES = 3
 GONE = "the board is gone"
@@ -40,38 +42,27 @@ class Seer:
 
         A board that is not yet the `awaited` one must first stay as it is for `within` seconds.
         """
-        now, player = self.table.now, self.player
-        began = clear = since = (
-            now()
-        )  # `clear` is when nothing was last in the way, `since` when the board last changed
-        steady: Board | None = None
-        afresh = False
+        player, steady, afresh = self.player, None, False
+        began = clear = changed = self.table.now()  # `clear` is when something was last in the way
         while True:
-            looked = now()
+            looked = self.table.now()
             afresh = afresh if steady else int((looked - clear) / SECOND_OPINION) % 2 == 1
             sight = self.eyes.look(afresh=afresh)
-            self.last = sight.board or self.last
-            if sight.obstacle:
-                clear = now()
-            if objection := sight.obstacle or self._objection(sight.board, looked - clear):
-                steady = None
-                if (
-                    not (sight.obstacle or sight.overlapped)
-                    and (status := player.vanished(looked - clear)) != "playing"
-                ):
+            board, self.last = sight.board, sight.board or self.last
+            clear = looked if sight.obstacle else clear
+            if objection := sight.obstacle or self._objection(board, looked - clear):
+                if (status := self._ending(sight, looked - clear)) != "playing":
                     return status
-                self._endure(objection if sight.obstacle else sight.overlapped or objection, sight, began, clear)
+                self._endure(sight.overlapped or objection, sight, began, clear)
+                steady = None
                 continue
-            assert sight.board is not None
-            if steady is None or not player.same(steady, sight.board):
-                steady, since = sight.board, looked
+            assert board is not None
+            if steady is None or not player.same(steady, board):
+                steady, changed = board, looked
                 self._give_up_if_late("the board never holds still", began)
-            elif looked - since >= (
-                player.still if awaited is None or awaited(sight.board) else max(player.still, within)
-            ):
-                self.eyes.trusted, self._said = sight.board, "" if self._disturbed is None else self._said
-                return sight.board
-            self.table.wait(min(0.1, max(0.01, player.still / 3, (looked - since) / 10)))
+            elif looked - changed >= max(player.still, 0 if awaited is None or awaited(board) else within):
+                return self._trust(board)
+            self.table.wait(min(SLOWEST_GLANCE, max(QUICKEST_GLANCE, player.still / 3, (looked - changed) / 10)))
 
     def disturbed(self, disturbance: Disturbed) -> None:
         """A gesture was refused. That may go on with the board in plain view, as when a button is covered."""
@@ -109,6 +100,20 @@ class Seer:
             self.audience.waiting(reason, board)
         self._give_up_if_late(reason, began)
         self.table.wait(IDLE_GLANCE if now - began > WORTH_SAYING else 0.03)
+
+    def _trust(self, board: Board) -> Board:
+        self.eyes.trusted = board
+        if self._disturbed is None:
+            self._said = ""
+        return board
+
+    def _ending(self, sight: Sight, waited: float) -> Status:
+        """How the game has ended, if that is why there is no board to play."""
+        titles = self.player.program.win_titles
+        if sight.dialog and any(title in sight.dialog.title.casefold() for title in titles) and not self._dry:
+            self.close_dialog(sight.dialog)
+            return "won"
+        return "playing" if sight.obstacle or sight.overlapped else self.player.vanished(waited)
 
     def _objection(self, board: Board | None, waited: float) -> str | None:
         if board is None:

@@ -35,8 +35,16 @@ class MinesProgram(Program):
 
 OPENING = {"opening": True}
 PROGRAMS = (
-    MinesProgram(names=("gnome-mines", "org.gnome.mines"), restart="ctrl+r", options=OPENING, dialog_after=("won",)),
-    MinesProgram(names=("kmines",), restart="ctrl+n", options=OPENING, dialog_after=("won",)),
+    MinesProgram(
+        names=("gnome-mines", "org.gnome.mines"),
+        restart="ctrl+r",
+        options=OPENING,
+        dialog_after=("won",),
+        win_titles=("congratulations",),
+    ),
+    MinesProgram(
+        names=("kmines",), restart="ctrl+n", options=OPENING, dialog_after=("won",), win_titles=("high scores",)
+    ),
     MinesProgram(names=("sgt-mines",), restart="n", options=OPENING),
     MinesProgram(
         names=("xbomb",), restart="s", options=OPENING, needs_flags=True, mines={(8, 8): 10, (16, 16): 40, (16, 30): 99}
@@ -56,10 +64,12 @@ class Player(BasePlayer):
     def __init__(self, table: Table, setup: Setup) -> None:
         super().__init__(table, setup)
         self.program = setup.program(PROGRAMS, MinesProgram())
+        self._last: Board | None = None  # that was planned on
+        self._restarted = False
         self.begin()
 
     def begin(self) -> None:
-        self._last: Board | None = None  # that was planned on
+        self._restarted, self._last = self._restarted or self._last is not None, None
         self._opened: set[Cell] = set()
         self._flagged: set[Cell] = set()
         self._unheeded = 0
@@ -73,15 +83,19 @@ class Player(BasePlayer):
             return super().doubt(board, waited) if believed else "the board has changed its size"
         if _fresh(board):
             return None
+        if self._restarted and self._last is None and waited < SETTLING:
+            return "the last game is still showing"
         board = self._recalled(board)
-        if self.ended(board) != "playing":
-            explained = not cells_of(board, *BLOWN) or self._hit(board)
-            return None if explained or waited > SETTLING else "mines are showing"
+        status = self.ended(board)
+        if status == "won" or (status == "lost" and self._hit(board)):
+            return None
         if changed := self._changed(board):
             return f"the open cells {listed(changed)} have changed" if waited < RESHAPING else None
         unsure = set(board.unsure) - set(self._last.unsure if self._last else ())
         if len(board.unsure) > FEW_UNSURE or (unsure and waited < SETTLING):
             return super().doubt(board, waited)
+        if waited < SETTLING and status == "lost":
+            return "mines are showing where nothing was opened"
         if waited < SETTLING and (pressed := self._pressed(board)):
             return f"the cells {listed(pressed)} are still opening"
         return None
@@ -97,8 +111,8 @@ class Player(BasePlayer):
         return "won" if len(by_the_game) > 1 or self._accounted_for(board, flags) else "playing"
 
     def plan(self, board: Board) -> Plan:
-        if self._last is not None and (_fresh(board) or self._last.shape != board.shape or self._changed(board)):
-            self._last = self._last if self._last.cells == board.cells else None  # someone began another game
+        if self._last is not None and (self._last.shape != board.shape or self._changed(board)):
+            self.begin()  # someone began another game
         board = self._recalled(board)
         self._unheeded = self._unheeded + 1 if self._last and self._last.cells == board.cells else 0
         status, self._last, self._first_of_batch = self.ended(board), board, True
@@ -140,7 +154,8 @@ class Player(BasePlayer):
         return replace(plan, moves=marks + (mines if self.setup.flags else []) or opens)
 
     def _mines(self, board: Board) -> int | None:
-        return self.setup.options.get("mines", self.program.mines.get(board.shape, board.mines))  # type: ignore[no-any-return]
+        total: int | None = self.setup.options.get("mines", self.program.mines.get(board.shape, board.mines))
+        return total
 
     def _accounted_for(self, board: Board, flags: set[Cell]) -> bool:
         """Whether the flags are exactly what the numbers ask for."""
