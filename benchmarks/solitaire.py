@@ -50,7 +50,7 @@ def solving(deals: int) -> None:
         times, plans = zip(*runs, strict=True)
         wins = [plan for plan in plans if plan.solvable]
         print(
-            f"free_cell={free_cell}: {len(wins)} of {deals} won, {sum(plan.shortest for plan in wins)} proven shortest, "
+            f"free_cell={free_cell}: {len(wins)} of {deals} won, {sum(p.shortest for p in wins)} proven shortest, "
             f"{sum(plan.solvable is None for plan in plans)} undecided, "
             f"{np.mean([len(plan.moves) for plan in wins]):.1f} moves; median {np.median(times):.0f} ms, "
             f"95% within {np.quantile(times, 0.95):.0f} ms, slowest {max(times):.0f} ms, "

@@ -18,7 +18,7 @@ from .rules import CARDS, FACES, FREE, Place, Position, fits, is_finished
 
 # A* gets this many positions to prove a shortest win. A greedier search then gets LIMIT more.
 PROOF_LIMIT = 60_000
-LIMIT = 300_000
+LIMIT = 600_000
 GREED = 2
 
 Pile = bytes  # indices into CARDS
@@ -60,26 +60,32 @@ def find_win(position: Position, free_cell: bool = True) -> Outcome:
 
 
 def _search(start: State, free_cell: bool, greed: int, limit: int) -> tuple[bool | None, list[Step], int]:
-    """A* with the estimate weighted by `greed`. Among equals, the position nearest a win comes first."""
+    """A* with the estimate weighted by `greed`. Among equals, the position nearest a win comes first.
+
+    A position is queued twice. Its detours, which cannot lower the estimate, wait for the second turn, and the search
+    ends before most of those come up.
+    """
     reached: dict[State, tuple[int, State, Step | None]] = {start: (0, start, None)}
-    queue = [(0, _estimate(start), 0, start)]
+    queue = [(greed * _estimate(start), _estimate(start), 0, False, start)]
     closed: set[State] = set()
     while queue:
-        _, left, _, state = heappop(queue)
-        if state in closed:
-            continue
-        if not state[0] and not left:
-            return True, _path(reached, state), len(closed)
-        if len(closed) >= limit:
-            return None, [], len(closed)
-        closed.add(state)
+        cost, left, order, detours, state = heappop(queue)
+        if not detours:
+            if state in closed:
+                continue
+            if not state[0] and not left:
+                return True, _path(reached, state), len(closed)
+            if len(closed) >= limit:
+                return None, [], len(closed)
+            closed.add(state)
+            heappush(queue, (cost + 1, left, order, True, state))
         depth = reached[state][0] + 1
-        for step, following in _successors(state, free_cell):
+        for step, following in _successors(state, free_cell, detours):
             known = reached.get(following)
             if known is None or (depth < known[0] and following not in closed):
                 reached[following] = depth, state, step
                 left = _estimate(following)
-                heappush(queue, (depth + greed * left, left, -len(reached), following))
+                heappush(queue, (depth + greed * left, left, -len(reached), False, following))
     return False, [], len(closed)
 
 
@@ -109,21 +115,23 @@ def _estimate(state: State) -> int:
     return lifts - suits.bit_count()
 
 
-def _successors(state: State, free_cell: bool) -> Iterator[tuple[Step, State]]:
+def _successors(state: State, free_cell: bool, detours: bool) -> Iterator[tuple[Step, State]]:
+    """The detours split a run or fill the free cell. The other moves shift a whole run or empty the free cell."""
     piles, free, empty = state
     ends: dict[int, list[Pile]] = {}
     for pile in piles:
         ends.setdefault(pile[-1], []).append(pile)
     spare = [b""] if empty else []
-    if free:
+    if free and not detours:
         for target in ends.get(_BEARER[free[0]], []) + spare:
             yield (None, target, 1), _changed(state, b"", (target, target + free))
     for source in piles:
-        for stays, goes in _facts(source).cuts:
+        cuts = _facts(source).cuts
+        for stays, goes in cuts[1:] if detours else cuts[:1]:
             for target in ends.get(_BEARER[goes[0]], []) + (spare if stays else []):
                 if target != source or piles.count(source) > 1:
                     yield (source, target, len(goes)), _changed(state, free, (source, stays), (target, target + goes))
-        if free_cell and not free:
+        if detours and free_cell and not free:
             yield (source, None, 1), _changed(state, source[-1:], (source, source[:-1]))
 
 
