@@ -42,7 +42,7 @@ class Track:
     ) -> Track:
         leaders = group(crops).leaders
         leaders = leaders[labels.ravel()[leaders] != UNKNOWN]
-        looks = thumbnails(crops[leaders])
+        looks = _inner(crops[leaders])
         names = list(zip(labels.ravel()[leaders].tolist(), confidence.ravel()[leaders].tolist(), strict=True))
         if earlier is not None and earlier.lattice is lattice and len(looks):
             kept = np.flatnonzero(_gaps(earlier.looks, looks).min(1) > 2 * _SAME)[: max(_MOST_LOOKS - len(looks), 0)]
@@ -76,14 +76,22 @@ class Track:
             fresh = np.array(
                 [self.lattice.part(r, c, r + 1, c + 1).sheet(picture) for r, c in zip(rows, columns, strict=True)]
             )
-        gaps = _gaps(small := thumbnails(fresh), self.looks)
+        gaps = _gaps(small := _inner(fresh), self.looks)
         if gaps.min(1).max() > _SAME or np.abs(small - self.looks[gaps.argmin(1)]).max() > SPOT * _SAME:
+            return None
+        named = np.array([label for label, _ in self.names])
+        if ((gaps < 2 * _SAME) & (named != named[gaps.argmin(1), None])).any():
             return None
         for row, column, look in zip(rows, columns, gaps.argmin(1), strict=True):
             labels[row, column], confidence[row, column] = self.names[look]
         crops = crops.copy()
         crops[changed.ravel()] = fresh
         return replace(self, labels=labels, confidence=confidence, crops=crops, watch=watch)
+
+
+def _inner(crops: Crops) -> Floats:
+    """Thumbnails without their outermost pixels, which the neighbours bleed into."""
+    return thumbnails(crops).reshape(-1, 16, 16, 3)[:, 1:-1, 1:-1].reshape(-1, 14 * 14 * 3)
 
 
 def _gaps(these: Floats, those: Floats) -> Floats:

@@ -73,10 +73,16 @@ def _again(
     if not shifted and here.merit > 0 and here.known >= min((earlier.labels != UNKNOWN).mean(), 0.97):
         return here
     found = search(survey, hints, namer)
-    if found is not None and _part_of(found.lattice, here.lattice):
-        return here if here.known >= found.known - 0.02 or found.lattice.shape != here.lattice.shape else found
     still_there = (~changed & (here.labels != UNKNOWN)).mean() >= 0.25 or (not shifted and here.known >= 0.5)
-    return here if still_there and (found is None or not found.convincing) else found
+    if found is None:
+        return here if still_there else None
+    if not _part_of(found.lattice, here.lattice):
+        same_tiles = np.allclose(found.lattice.pitch, here.lattice.pitch, 0.02) and found.known >= here.known
+        return found if found.convincing or same_tiles or not still_there else here
+    if found.lattice.shape == here.lattice.shape:
+        return here if here.known >= found.known - 0.02 else found
+    # What is left of a covered board, or a smaller board in its place? Only a new game shows a single label.
+    return found if here.known < 0.6 and len(np.unique(found.labels)) == 1 else here
 
 
 def _part_of(inner: Lattice, outer: Lattice) -> bool:

@@ -162,16 +162,18 @@ def _refuse_other_shape(picture: Picture, placing: _Placing, labels: Ints) -> No
 
 def _refuse_strays(crops: Crops, labels: Ints, cells: list[tuple[int, int]]) -> None:
     """In a noisy picture no two crops are equal. A slip shows as a cell far more like another label than its own."""
-    looks = thumbnails(crops) - 128
+    looks = thumbnails(crops).reshape(-1, 16, 16, 3)[:, 1:-1, 1:-1].reshape(len(crops), -1) - 128  # less the neighbours
     strays: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for label in np.unique(labels).tolist():
         own = np.flatnonzero(labels == label)
         others = np.flatnonzero(labels != label)[:: len(labels) // (4 * _MOST_CELLS) + 1]
-        if len(own) < 3 or len(own) > 4 * _MOST_CELLS or not len(others):
+        if len(own) > 4 * _MOST_CELLS or not len(others):
             continue
         alike = squared_distances(looks[own], looks[own]) + np.diag(np.full(len(own), np.inf))
         unlike = squared_distances(looks[own], looks[others])
-        for index in np.flatnonzero(alike.min(1) > 25 * unlike.min(1) + 36 * looks.shape[1]):
+        # With no cell of its own label to go by, only a twin under another label is proof.
+        own_gap = np.minimum(alike.min(1), (400 if len(own) >= 3 else 61) * looks.shape[1])
+        for index in np.flatnonzero(own_gap > 25 * unlike.min(1) + 36 * looks.shape[1]):
             strays.setdefault((label, str(labels[others[unlike[index].argmin()]])), []).append(cells[own[index]])
     for (label, other), places in strays.items():
         raise BadInput(

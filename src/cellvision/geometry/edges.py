@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,7 +22,10 @@ class Level:
 
     scale: int
     grey: Picture
-    maps: tuple[Picture, Picture]
+
+    @cached_property
+    def maps(self) -> tuple[Picture, Picture]:
+        return _upright(self.grey), _upright(cv2.transpose(self.grey))
 
     def profile(self, axis: int, box: Box) -> tuple[Floats, float]:
         """The mean edge strength along x (axis 0) or y within a box, and the position of its first value."""
@@ -31,14 +35,14 @@ class Level:
         first = int(np.clip(start, 0, edges.shape[1] - 1))
         top = int(np.clip(across, 0, edges.shape[0] - 1))
         band = edges[top : max(round(across + breadth), top + 1), first : max(round(start + length), first + 1)]
-        return band.mean(0, dtype=np.float32) / 255, first + 1.0
+        return cv2.reduce(band, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel() / 255, first + 1.0
 
 
 def pyramid(picture: Picture) -> list[Level]:
     """Levels from full size down, each half the last."""
     grey, scale, levels = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 1, []
     while min(grey.shape) >= 20:
-        levels.append(Level(scale, grey, (_upright(grey), _upright(cv2.transpose(grey)))))
+        levels.append(Level(scale, grey))
         height, width = grey.shape[0] // 2, grey.shape[1] // 2
         grey, scale = (
             cv2.resize(grey[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA),

@@ -16,7 +16,9 @@ _SIDE = 16
 _ZONE = 3  # how far from a border its line may be drawn, in sixteenths of a cell
 _FAINTEST = 1.5  # grey levels
 _MOST_COMPARED = 400
-_WALL = -0.4
+_WALL = -0.4  # the mean worth of a strip that is a frame
+_SHADE = 12.0  # levels by which a shadow may change a tile
+_MEAN = np.full(7, 1 / 7, np.float32)
 
 
 class Evidence:
@@ -37,13 +39,13 @@ class Evidence:
         inner = cv2.GaussianBlur(sheet, (3, 3), 0.8)[_SIDE:-_SIDE, _SIDE:-_SIDE].reshape(rows, _SIDE, columns, _SIDE, 3)
         tiles = np.ascontiguousarray(inner[:, 2:-1:2, :, 2:-1:2].transpose(0, 2, 4, 1, 3), dtype=np.float32)
         self.colour = tiles.mean((3, 4))
-        self.structure = tuple(
-            np.sqrt(((tiles - tiles.mean(axis, keepdims=True)) ** 2).mean((2, 3, 4))) for axis in (4, 3)
-        )
+        # What varies along a row, or along a column: a frame or a shadow that runs beside the strip has no part in it.
+        root = np.float32(tiles[0, 0].size ** 0.5)
+        means = tiles @ _MEAN[:, None], _MEAN[None] @ tiles
+        self.rhythms = tuple((tiles - mean).reshape(rows, columns, -1) / root for mean in means)
+        self.structure = tuple(np.sqrt(np.einsum("ijk,ijk->ij", each, each)) for each in self.rhythms)
         # Lighting varies across a board, so the mean colour counts for less than the pattern.
-        self.looks = (tiles - 0.75 * self.colour[..., None, None]).reshape(rows, columns, -1) / np.sqrt(
-            tiles[0, 0].size
-        )
+        self.looks = (tiles - 0.75 * self.colour[..., None, None]).reshape(rows, columns, -1) / root
 
     @cached_property
     def sides(self) -> Ints:
@@ -96,18 +98,23 @@ class Evidence:
         others = np.zeros(self.shape, bool)
         others[top:bottom, left:right] = True
         others[strip] = False
-        known = self.looks[others]
+        known = np.flatnonzero(others)
         if self.crossed[strip].mean() > 0.5:
             return 0.0, 0.0
         if not len(known):
             return ruled, 0.0
-        gaps = _distances(self.looks[strip], known[:: len(known) // _MOST_COMPARED + 1]).min(1)
+        chosen = np.unravel_index(known[:: len(known) // _MOST_COMPARED + 1], self.shape)
+        gaps = _distances(self.looks[strip], self.looks[chosen])
+        shaded = np.where(
+            gaps < _SHADE, 1.2 * _distances(self.rhythms[axis][strip], self.rhythms[axis][chosen]), np.inf
+        )
+        gaps, nearest = gaps.min(1), np.minimum(gaps, shaded).min(1)
         structure = self.structure[axis][strip]
         # A row of plain tiles shows no lines within, but the board's own edge runs around it.
         ends = self.lines[axis][index, [start, end]].any(1).all()
         closed = self.lines[1 - axis][start:end, index + (side >= 2)].any(1).mean() > 0.8
         return ruled, float(
-            ((gaps < self._alike(structure, 0.5)) & (structure > _FAINTEST) | (ends & closed & (gaps < 1.5))).mean()
+            ((nearest < self._alike(structure, 0.5)) & (structure > _FAINTEST) | (ends & closed & (gaps < 1.5))).mean()
         )
 
     def span(self) -> Span | None:

@@ -51,6 +51,9 @@ def _bent(wave: Floats, even: Floats, pitch: float) -> Floats:
     rows, straight = np.arange(len(even)), len(offsets) // 2
     match = shifted @ shifted[:, straight].mean(0)
     match /= np.quantile(match.max(1), 0.75) + 1e-9
+    clear = match.max(1) > 0.5
+    if (np.abs(match.argmax(1) - straight)[clear] <= 1).sum() >= 0.9 * clear.sum():
+        return even
     path = _smoothest(np.minimum(match, 1))
     weights = np.clip(match[rows, path], 0.01, 1)
     knots = np.arange(2, len(even) - 2)

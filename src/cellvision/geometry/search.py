@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -72,10 +73,6 @@ class Survey:
     def levels(self) -> list[Level]:
         return pyramid(self.picture)
 
-    @cached_property
-    def seeds(self) -> list[Seed]:
-        return seeds(self.levels)[:MOST_SEEDS]
-
     def fields(self, judge: judging.Judge | None = None) -> Iterator[Field]:
         """The grids in the picture, the most promising first. A judge corrects their phase, and drops the hopeless."""
         found: list[Lattice] = []
@@ -97,7 +94,7 @@ class Survey:
                 yield replace(field, weight=seed.weight)
 
     def _all_seeds(self) -> Iterator[Seed]:
-        for seed in self.seeds:
+        for seed in islice(seeds(self.levels), MOST_SEEDS):
             if seed.weight >= self.least_weight and not any(_lies_in(seed, lattice) for lattice in self.taken):
                 yield seed
         if self.levels and not self.taken:
@@ -233,7 +230,7 @@ def _lies_in(seed: Seed, lattice: Lattice) -> bool:
 def propose(picture: Picture, most: int = 12) -> Iterator[Lattice]:
     """Candidate lattices by geometry alone, the most promising first."""
     survey = Survey(picture)
-    return (field.lattice for _, field in zip(range(most), survey.fields(), strict=False))
+    return (field.lattice for field in islice(survey.fields(), most))
 
 
 def in_box(picture: Picture, box: Box, shape: tuple[int, int] | None) -> Iterator[Lattice]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,7 +16,8 @@ WINDOW = 128  # in a level's own pixels; windows overlap by half
 PITCHES = 7.2 * 1.025 ** np.arange(72)  # tried at each level: 7 to 42 pixels
 STRETCH = 2.1  # the most that a cell's width and height may differ by
 _STEP = WINDOW // 2
-_WEAKEST = 0.1
+_WEAKEST, _STRONG = 0.1, 1.0
+_CHEAP = 800_000  # pixels
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,14 @@ class Seed:
     weight: float
 
 
-def seeds(levels: list[Level]) -> list[Seed]:
-    """Every seed, the most promising first."""
-    return sorted((seed for level in levels for seed in _seeds_at(level)), key=lambda seed: -seed.weight)
+def seeds(levels: list[Level]) -> Iterator[Seed]:
+    """Every seed, the most promising first. A strong one at a coarse level comes early: the fine levels cost most."""
+    waiting: list[Seed] = []
+    for level in reversed(levels):
+        if level.grey.size > _CHEAP and waiting and waiting[0].weight > _STRONG:
+            yield waiting.pop(0)
+        waiting = sorted(waiting + _seeds_at(level), key=lambda seed: -seed.weight)
+    yield from waiting
 
 
 def _seeds_at(level: Level) -> list[Seed]:

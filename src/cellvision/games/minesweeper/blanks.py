@@ -41,6 +41,11 @@ def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     to_open = _nearest(thumbnails(crops[blank.ravel()][families.leaders])[:, _RIM], _rims(crops, number))[
         families.index
     ]
+    # A look that shows only at the board's edge may owe its rim to the frame.
+    inner = np.pad(np.ones_like(blank[1:-1, 1:-1]), 1) if min(blank.shape) > 2 else blank
+    framed = np.bincount(families.index, inner[blank])[families.index] == 0
+    if framed.any():
+        framed[framed] = _nearest(_grounds(crops[blank.ravel()][framed]), _grounds(_some(crops, number))) < 2 * _FAMILY
     lean, unsettled = np.zeros(kinds.shape), blank
     for _ in range(2):  # the cells that prove empty leave the numbers beside them fewer to choose from
         votes, needed = _rule_votes(kinds, unsettled, number)
@@ -48,12 +53,14 @@ def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
         if to_open.min() < _FAMILY:
             unlike = min(unlike, 4 * _FAMILY)
         likeness = np.clip(4 * np.log((to_open + 1.5) / (unlike + 1.5)), -3, 3) if np.isfinite(unlike) else 0
+        likeness = np.where(framed, np.minimum(likeness, 1), likeness)
         total = (said + np.where(unsettled, votes, -3))[blank] + likeness
         lean[blank] = (np.bincount(families.index, total) / families.counts)[families.index]
         unsettled = blank & (lean > -4)
+        unsettled[blank] |= likeness > 0
     # A hovered or odd tile goes with the blank cells around it.
     pull = around(blank & (lean > 3)) - around(blank & (lean < -3))
-    lean[blank] += (families.counts[families.index] <= 2) * np.clip(pull[blank], -3, 3)
+    lean[blank] += (families.counts[families.index] <= 2) * np.clip(3 * pull[blank], -4, 4)
     return lean
 
 
@@ -99,9 +106,18 @@ def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     return strange
 
 
-def _rims(crops: Crops, mask: Ints) -> Floats:
+def _some(crops: Crops, mask: Ints) -> Crops:
     chosen = np.flatnonzero(mask)
-    return thumbnails(crops[chosen[:: len(chosen) // _MOST_COMPARED + 1]])[:, _RIM]
+    return crops[chosen[:: len(chosen) // _MOST_COMPARED + 1]]
+
+
+def _rims(crops: Crops, mask: Ints) -> Floats:
+    return thumbnails(_some(crops, mask))[:, _RIM]
+
+
+def _grounds(crops: Crops) -> Floats:
+    """The usual colour of each crop."""
+    return np.asarray(np.median(crops[:, 4:-4:2, 4:-4:2], (1, 2)))
 
 
 def _nearest(these: Floats, those: Floats) -> Floats:

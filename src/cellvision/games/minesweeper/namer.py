@@ -65,7 +65,7 @@ class Namer:
         merit = (
             _merit(kinds, confidence)
             if numbers
-            else _fresh_merit(kinds, scores, looks, survey, lattice, field) * _whole(crops, shape)
+            else _fresh_merit(kinds, scores, looks, survey, lattice, field) * _evenness(crops, shape)
         )
         convincing = (
             merit > 0 and numbers >= 6 and (kinds == NONE).mean() <= 0.02 and broken(kinds).sum() <= 0.03 * numbers
@@ -162,21 +162,21 @@ def _merit(kinds: Ints, confidence: Floats) -> float:
     return float(support * max(1 - (faults + 0.25 * unopened) / number.sum(), 0.1))
 
 
-def _whole(crops: Crops, shape: tuple[int, int]) -> bool:
-    """Whether the cells are whole tiles. Half tiles take turns, so each is more like the next but one than the next."""
+def _evenness(crops: Crops, shape: tuple[int, int]) -> float:
+    """How much each cell is like the next, 0 to 1. Half tiles take turns, and at a wrong pitch the lines wander."""
     small = thumbnails(crops).reshape(-1, 4, 4, 4, 4, 3).mean((2, 4)).reshape(*shape, 16, 3)
     small = small - small.mean(2, keepdims=True)
+    pattern, evenness = float(np.abs(small).mean()), 1.0
+    if min(shape) < 3 or _unlike(small[1:, 1:], small[:-1, :-1]) < 0.5:  # plain, even or chequered
+        return evenness
     for tiles in (small, small.swapaxes(0, 1)):
-        if len(tiles) >= 4:
-            beside, beyond = (np.median(np.abs(tiles[step:] - tiles[:-step]).mean((2, 3))) for step in (1, 2))
-            if beside > 3 * beyond + 0.5 + 0.4 * np.abs(small).mean() and not _chequered(tiles):
-                return False
-    return True
+        beside, beyond = _unlike(tiles[1:], tiles[:-1]), _unlike(tiles[2:], tiles[:-2])
+        evenness *= 0 if beside > 3 * beyond + 0.5 + 0.4 * pattern else 1 / (1 + (2 * beside / (pattern + 1)) ** 2)
+    return evenness
 
 
-def _chequered(tiles: Floats) -> bool:
-    """Whether each tile is like the one diagonally beside it."""
-    return bool(np.median(np.abs(tiles[1:, 1:] - tiles[:-1, :-1]).mean((2, 3))) < 0.5)
+def _unlike(these: Floats, those: Floats) -> float:
+    return float(np.median(np.abs(these - those).mean((2, 3))))
 
 
 def _fresh_merit(

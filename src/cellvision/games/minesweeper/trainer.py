@@ -66,8 +66,18 @@ def _drawn(random: Random, tiles: dict[str, Picture], fonts: Sequence[str]) -> I
     blank = crops[labels.ravel().tolist().index(pick(random, ("hidden", "hidden", "0")))]
     if blank.std((0, 1)).max() > 8:
         yield miscut(random, [blank] * 4), NOT_A_CELL
+    label = pick(random, ("hidden", "0"))
+    yield _rippled(random, tiles, label), label
     yield spoil(clutter(random, fonts), random), NOT_A_CELL
     yield spoil(clutter(random, fonts), random), NOT_A_CELL
+
+
+def _rippled(random: Random, tiles: dict[str, Picture], label: str) -> Picture:
+    """A small blank tile with the ripples that JPEG spreads from its own lines and from its neighbours."""
+    cells = random.choice(list(tiles), (3, 3))
+    cells[1, 1], pitch = label, float(random.uniform(11, 26))
+    picture = compressed(board_picture(tiles, cells.tolist(), (pitch, pitch)), int(random.integers(35, 75)))
+    return Lattice.even((0, 0, picture.shape[1], picture.shape[0]), (3, 3)).part(1, 1, 2, 2).sheet(picture)
 
 
 def _captured(random: Random, folder: Path, left_out: Collection[str]) -> Iterator[Sample]:

@@ -76,9 +76,7 @@ def mine(random: np.random.Generator, colour: Colour, *, classic: bool) -> Icon:
     """A mine that fills the tile: a spiked ball, a star, a bomb with a fuse, or a plain ball."""
     uniform = random.uniform
     kind = (
-        "spikes"
-        if classic
-        else pick(random, ("spikes", "spikes", "spikes", "star", "star", "bomb", "ball", "petals", "crater"))
+        "spikes" if classic else pick(random, ("spikes", "spikes", "spikes", "star", "star", "bomb", "ball", "petals"))
     )
     radius, count = (uniform(0.33, 0.38), 8) if classic else (uniform(0.27, 0.42), pick(random, (6, 8, 8, 8, 10, 12)))
     angles = np.arange(count) * 2 * np.pi / count + (0 if classic else pick(random, (0, 0, np.pi / count, 0.3)))
@@ -91,24 +89,26 @@ def mine(random: np.random.Generator, colour: Colour, *, classic: bool) -> Icon:
         )
     elif kind == "star":
         body = burst(random, count, radius * uniform(0.6, 1))
-    elif kind == "crater":
-        body = body + burst(random, count, 0.25)
     elif kind == "petals":
         body = body + sum(disc(*(0.5 + 0.37 * ray), uniform(0.09, 0.13)) for ray in rays)
     elif kind == "bomb":
         fuse = 0.5 + 0.55 * np.array([np.sin(turn := uniform(-0.9, 0.9)), -np.cos(turn)])
         body = disc(0.5, 0.6, 0.38) + stroke((0.5, 0.6), fuse, 0.06) + stroke((0.5, 0.6), 0.15 + 0.7 * fuse, 0.2)
     layers: Icon = [(body, colour)]
-    if kind == "crater":
-        glint = uniform(0, 200, 3)
-        for x, y in uniform(0.32, 0.68, (5, 2)):
-            layers.append((blurred(disc(x, y, uniform(0.05, 0.15)), 0.03) * uniform(0.3, 1), glint))
-    elif classic or random.random() < 0.3:
+    if classic or random.random() < 0.3:
         layers.append((disc(0.39, 0.39, uniform(0.06, 0.1)), 255))
     elif random.random() < 0.45:
         glow = np.exp(-((X - uniform(0.35, 0.5)) ** 2 + (Y - uniform(0.35, 0.5)) ** 2) / uniform(0.01, 0.06))
         layers.append((glow * np.minimum(body, 1) * uniform(0.4, 0.9), pick(random, (255, 255, uniform(0, 255, 3)))))
     return layers
+
+
+def crater(random: np.random.Generator) -> Icon:
+    """A black, cracked hole with coloured embers in it."""
+    glow = random.uniform(0, 1, 3) * (200, 140, 60) if random.random() < 0.7 else random.uniform(0, 200, 3)
+    hole = disc(0.5, 0.5, random.uniform(0.3, 0.38)) + burst(random, int(random.integers(6, 12)), 0.25)
+    embers = [blurred(disc(x, y, random.uniform(0.05, 0.15)), 0.02) for x, y in random.uniform(0.3, 0.7, (6, 2))]
+    return [(hole, 5), *((ember * random.uniform(0.3, 1), glow) for ember in embers)]
 
 
 def burst(random: np.random.Generator, points: int, inner: float) -> Floats:

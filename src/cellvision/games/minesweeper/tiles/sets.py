@@ -93,6 +93,8 @@ def _icon_tiles(random: Random, style: Style, *, typed: bool) -> dict[str, Float
     )
     if typed:
         flag, mine = icons.typed(random, "flag", cloth), icons.typed(random, "mine", iron)
+    if style.craters:
+        mine, mine_size = icons.crater(random), random.uniform(0.65, 0.85)
     alarm = paint(mined, rounded(0.04), reddish)
     exploded = [stamped(alarm, mine, mine_size)] * 3
     wrong = [stamped(stamped(mined, mine, mine_size), icons.cross(random, reddish), random.uniform(0.7, 0.9))] * 2

@@ -26,6 +26,7 @@ class Style:
     classic: bool = False  # heavy digits and the icons that go with them
     flagged: Floats | None = None  # the tile under a flag, if it is not the hidden one
     mined: Floats | None = None  # the tile under a mine, if it is not the opened one
+    craters: bool = False  # a mine leaves a dark hole with a glow in it
 
 
 def lightness(tile: Colour) -> float:
@@ -119,7 +120,7 @@ def spaced(random: Random) -> Style:
     gap = (
         _near(random, 0x30363C) if modern else pick(random, (_any(random, 0, 60), _any(random, 215, 255), _any(random)))
     )
-    shape = rounded(random.uniform(0.015, 0.1), pick(random, (0, 0.05, 0.08, 0.12, 0.2, 0.3)))
+    shape = rounded(random.uniform(0.015, 0.1), pick(random, (0, 0.05, 0.08, 0.12, 0.2, 0.3, 0.45)))
     glow = random.uniform(0.1, 0.35) if modern else pick(random, (0, 0, 0, random.uniform(0, 0.3)))
     falloff = 1 - blurred(rounded(0.14, 0.2), 0.1) if modern or random.random() < 0.5 else Y
 
@@ -140,9 +141,16 @@ def spaced(random: Random) -> Style:
         face = _any(random, 70, 210)
         ground = pick(random, (mix(face, gap, 0.75), _any(random, 205, 255), _any(random, 15, 70), mix(gap, 128, 0.15)))
         flagged = pick(random, (face, face, _any(random, 70, 230)))
-    mined = tile(pick(random, (ground, face, _any(random), mix(gap, 0, 0.3))))
+    craters = modern and random.random() < 0.5
+    mined = tile(mix(gap, 0, 0.3) if craters else pick(random, (ground, face, _any(random), mix(gap, 0, 0.3))))
     return Style(
-        tile(face), tile(ground), _inks(random, ground), random.uniform(0.3, 0.6), flagged=tile(flagged), mined=mined
+        tile(face),
+        tile(ground),
+        _inks(random, ground),
+        random.uniform(0.3, 0.6),
+        flagged=tile(flagged),
+        mined=mined,
+        craters=craters,
     )
 
 

@@ -1,0 +1,96 @@
+"""Accuracy of the Minesweeper reader on skins that its model never saw.
+
+    python benchmarks/reading.py drawn              120 random styles in untrained typefaces, on busy desktops
+    python benchmarks/reading.py web                12 CSS skins in Chromium
+    python benchmarks/reading.py left-out FOLDER    real programs, with a model fitted on drawn tiles alone
+
+FOLDER holds SKIN/NAME.png and SKIN/NAME.json, as scripts/capture writes them.
+"""
+
+import argparse
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+import cellvision
+from cellvision import pictures
+from cellvision.classify.augment import compressed
+from cellvision.files import shipped
+from cellvision.games.minesweeper import scoring, trainer
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+import scenes
+
+UNTRAINED = ("Oxygen-Sans-Bold", "OxygenMono-Regular", "Inconsolata", "FreeSansBold", "P052-Bold", "Lato-Heavy")
+FAMILIES = ("classic", "bevelled", "glossy", "spaced", "lawn", "flat")
+SHAPES = ((9, 9), (16, 16), (16, 30), (8, 10), (5, 5), (14, 18), (20, 12))
+STATES = ("mid", "fresh", "mid", "lost", "won")
+
+
+def drawn(seed):
+    random = np.random.default_rng(seed)
+    for index in range(120):
+        family, shape, state = (options[index % len(options)] for options in (FAMILIES, SHAPES, STATES))
+        pitch = float(np.exp(random.uniform(np.log(12), np.log(min(120, 1000 / max(shape))))))
+        art = scenes.tiles(family, 1000 * seed + index, UNTRAINED)
+        scene = scenes.scene(scenes.game(random, shape, state), art, pitch, seed=index)
+        yield family, compressed(scene.picture, 75) if random.random() < 0.25 else scene.picture, scene.cells
+
+
+def web(seed):
+    from web_skins import screenshots
+
+    random = np.random.default_rng(seed)
+    games = ((9, 9), "mid"), ((16, 30), "mid"), ((10, 10), "fresh"), ((16, 16), "lost")
+    return screenshots([scenes.game(random, shape, state) for shape, state in games])
+
+
+def captured(folder):
+    for path in sorted(folder.glob("*/*.json")):
+        yield path.parent.name, pictures.load(path.with_suffix(".png")), json.loads(path.read_text())["cells"]
+
+
+def tally(picture, cells):
+    """Boards, faultless boards, cells, right cells and misread cells. The mine that was hit counts as any mine."""
+    truth = np.char.replace(cells, "exploded", "mine")
+    scored = truth != "?"
+    try:
+        got = np.char.replace(cellvision.read(picture, "minesweeper").cells, "exploded", "mine")
+    except cellvision.BoardNotFound:
+        got = np.array([])
+    if got.shape != truth.shape:
+        return 1, 0, scored.sum(), 0, 0
+    right = (got == truth)[scored]
+    return 1, right.all(), scored.sum(), right.sum(), (~right & (got != "?")[scored]).sum()
+
+
+def report(boards):
+    totals = defaultdict(lambda: np.zeros(5, int))
+    for skin, picture, cells in boards:
+        totals[skin] += tally(picture, cells)
+    for skin, (count, faultless, cells, right, misread) in [*totals.items(), ("all", sum(totals.values()))]:
+        print(f"{skin:22} faultless {faultless}/{count}  cells {right / cells:.2%}  misread {misread / cells:.2%}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("skins", choices=["drawn", "web", "left-out"])
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if args.skins != "left-out":
+        report(drawn(args.seed) if args.skins == "drawn" else web(args.seed))
+        return
+    if args.folder is None:
+        parser.error("left-out needs a folder of screenshots")
+    model = trainer.fit(shipped("datasets"), 0, left_out=set(cellvision.load_dataset("minesweeper").skins))
+    with patch.object(scoring, "shipped_model", lambda stem: model):
+        report(captured(args.folder))
+
+
+if __name__ == "__main__":
+    main()
