@@ -49,7 +49,7 @@ class Record(Spectator):
         self._append(f"<p>{escape(message)}")
 
     def planned(self, plan: Plan) -> None:
-        self._add(plan.board, plan, summary(plan))
+        self._add(plan.board, plan, summary(plan).partition(": ")[0])
 
     def waiting(self, reason: str, board: Board | None) -> None:
         if board is None:

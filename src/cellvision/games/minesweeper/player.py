@@ -141,7 +141,9 @@ class Player(BasePlayer):
     def _batch(self, plan: Plan) -> Plan:
         """Choose the moves for one button."""
         board = plan.board
-        shut, marked = cells_of(board, *SHUT), cells_of(board, "flag", "question")
+        shut, marked = cells_of(board, *SHUT), cells_of(board, "flag")
+        if self._unheeded:  # most programs open a question mark as it is, but this one may not
+            marked |= cells_of(board, "question")
         opens = [move for move in plan.moves if move["action"] == "open" and _cell(move) in shut | marked]
         mines = [move for move in plan.moves if move["action"] == "flag" and _cell(move) in shut]
         if plan.status == "won" or not (opens or board.unsure):
