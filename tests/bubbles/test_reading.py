@@ -109,6 +109,15 @@ def test_sparkles_and_an_aiming_line_make_no_new_colours():
     assert cellvision.read(picture, "bubbles").cells == named(cells)
 
 
+def test_a_pale_patch_with_half_a_rim_is_no_white_bubble():
+    style = replace(STYLE, colours=(*STYLE.colours[:3], (250, 250, 250)))
+    cells = any_cells(style, 6)
+    picture, centres, _ = screenshot(style, cells)
+    x, y = np.add(centres[-1][3], (16, 28)).round().astype(int).tolist()
+    cv2.ellipse(picture, (x, y + 8), (15, 23), 0, 0, 360, (205, 205, 205), -1, cv2.LINE_AA)
+    assert_reads(cellvision.read(picture, "bubbles"), cells, centres, 32)
+
+
 def test_a_bubble_in_flight_is_neither_a_cell_nor_the_shooter():
     cells = any_cells(STYLE, 7)
     picture, centres, gun = screenshot(STYLE, cells, "2")
@@ -192,6 +201,11 @@ class TestFollowing:
         assert board.cells == named(cells)
         assert np.abs(np.concatenate(board.centres) - np.concatenate(centres)).max() < 2
         assert (board.shooter["colour"], board.shooter["next"]) == ("purple", "blue")
+
+    def test_every_cluster_is_seen_when_the_ceiling_goes_back_up(self):
+        dropped = cellvision.read(screenshot(self.style, any_cells(self.style, 1), dropped=2)[0], "bubbles")
+        cells = [["0", "1", "2", *["empty"] * 4, "3", "empty"]]
+        assert cellvision.read(screenshot(self.style, cells)[0], like=dropped).cells == named(cells)
 
     def test_a_cleared_field_is_won(self, first):
         board = cellvision.read(screenshot(self.style, [])[0], like=first)

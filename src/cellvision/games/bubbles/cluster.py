@@ -10,15 +10,16 @@ import numpy as np
 from ...geometry.offset import OffsetRows, Place, Proposal, clusters, touching
 from ...pictures import Floats, Ints, Picture
 from .palette import Palette
-from .sprites import SAME_COLOUR, resembles, sprites_of
+from .sprites import SAME_COLOUR, resemblance, sprites_of
 from .view import PITCH, View
 
 MARGINS = 20, 8, 34  # the pitches to look beside, above and below a proposal: the field may be nearly empty
 LEAST_RIM = 0.55  # of a game's usual bubble
 LEAST_TRUENESS = 0.46
-# Shares of the usual rim. A clear rim is a bubble. A faint one is, if it looks like a clear one inside.
+# Shares of the usual rim. A clear rim is a bubble. A faint one is, if its look makes up for what it lacks.
 CLEAR, FAINT = 0.74, 0.35
 EXACT = 0.93  # and this much where nothing else speaks for it
+ALIKE = 0.25  # the resemblance that counts for anything
 FITTED = 48  # the most bubbles that the lattice is fitted to
 
 
@@ -41,7 +42,8 @@ class Cluster:
         sprites = sprites_of(view.crops(centres, 2 * radius))
         possible = ~known.blank(sprites) & ~_drawn_slots(centres, sprites, rims >= CLEAR)
         held = possible & (rims >= CLEAR)
-        held |= possible & resembles(sprites, np.concatenate([sprites[held], known.sprites]))
+        alike = resemblance(sprites, np.concatenate([sprites[held], known.sprites]))
+        held |= possible & (alike > ALIKE) & (rims + alike > 1)
         found = {(row, half): rim for (row, half), rim in zip(places[held].tolist(), rims[held].tolist(), strict=True)}
         return cls(view, rows, radius, usual, found)
 
@@ -57,7 +59,9 @@ class Cluster:
             return []
         centres = self.centres(loose)
         known, seen = (sprites_of(self.view.crops(at, 2 * self.radius)) for at in (self.centres(held), centres))
-        still = (np.hypot(*(self.view.centred(centres, self.radius) - centres).T) < 1.2) & resembles(seen, known)
+        still = (np.hypot(*(self.view.centred(centres, self.radius) - centres).T) < 1.2) & (
+            resemblance(seen, known) > 2 * ALIKE
+        )
         sets = touching(compress(loose, still))
         return [place for each in sets if len(each) > 1 or each[0][0] <= bottom + 2 for place in each]
 

@@ -77,7 +77,7 @@ class Player(BasePlayer):
             if not bubbles:
                 return None if fired.may_clear and waited > POPPING else "no bubble shows"
             if not fired.explains(bubbles) and (waited < SETTLING or self._end(fired, bubbles) != "playing"):
-                return "the board has changed beyond what a shot can do"
+                return "the bubbles are still moving, or are partly hidden"
         if self._colour(board) == UNKNOWN and bubbles:
             return "cannot tell the shooter's colour"
         return super().doubt(board, waited) if waited < SETTLING else None

@@ -86,13 +86,13 @@ def likeness(some: Floats, others: Floats) -> Floats:
     return alike
 
 
-def resembles(some: Floats, others: Floats) -> Ints:
-    """Whether each of `some` is nearer to one of `others` than a flat patch would be, or is one, veiled."""
+def resemblance(some: Floats, others: Floats) -> Floats:
+    """1 for a copy of one of `others`, about a half for one that is veiled, and near 0 for a flat patch of its colour."""
     contrast = np.sqrt(others.var(axis=1).sum(axis=1))
-    near: Ints = (differences(some, others) < 3 + 0.6 * contrast).any(axis=1)
-    if not near.all() and len(others):
-        near[~near] = (veiled(some[~near], others[:: len(others) // 60 + 1]) > MOSTLY + 0.04).any(axis=1)
-    return near
+    alike: Floats = (1 - differences(some, others) / (6 + 0.85 * contrast)).max(axis=1, initial=0)
+    if (unlike := alike < 0.6).any() and len(others):
+        alike[unlike] = np.maximum(alike[unlike], veiled(some[unlike], others[:: len(others) // 60 + 1]).max(1) - 0.3)
+    return alike
 
 
 def grouped(sprites: Floats) -> tuple[Ints, Floats]:

@@ -60,6 +60,7 @@ def remembered(scene: Scene, picture: Picture, palette: Palette, earlier: Memory
         return replace(memory, surroundings=_thumbnail(View.of(picture, memory.box, rows.pitch)))
     following = earlier.following if following is None else following
     kept = replace(earlier, rows=replace(earlier.rows, y=rows.y), palette=palette, following=following)
+    kept = replace(kept, ceiling=min(earlier.ceiling, rows.y))
     return replace(kept, shooter=shooter, armed=True) if armed else kept
 
 
@@ -117,12 +118,14 @@ def _best_cluster(view: View, memory: Memory, bottom: float) -> Cluster:
 
 
 def _hanging(cluster: Cluster, ceiling: float) -> tuple[int, list[Place]]:
-    """The top row, and the bubbles that hang from it. Only the largest set can be above the highest ceiling seen."""
-    highest = round((ceiling - cluster.rows.y) / cluster.rows.rise)
+    """The top row, and the bubbles that hang from it. Only the largest set can show a ceiling higher than ever."""
     sets = [each for each in touching(cluster.rims) if max(map(cluster.rims.__getitem__, each)) > WELL_CENTRED]
-    sets = sets[:1] + [each for each in sets[1:] if min(each)[0] >= highest]
-    top = min((min(each)[0] for each in sets), default=0)
-    return top, [place for each in sets if min(each)[0] == top for place in each]
+    if not sets:
+        return 0, []
+    tops = [min(each)[0] for each in sets]
+    highest = min(round((ceiling - cluster.rows.y) / cluster.rows.rise), tops[0])
+    top = min(row for row in tops if row >= highest)
+    return top, [place for each, row in zip(sets, tops, strict=True) if row == top for place in each]
 
 
 def _rearmed(scene: Scene, loaded: Spot, armed: bool) -> Scene:
