@@ -109,10 +109,10 @@ class Seer:
 
     def _ending(self, sight: Sight, waited: float) -> Status:
         """How the game has ended, if that is why there is no board to play."""
-        titles = self.player.program.win_titles
-        if sight.dialog and any(title in sight.dialog.title.casefold() for title in titles) and not self._dry:
-            self.close_dialog(sight.dialog)
-            return "won"
+        for title, status in self.player.program.verdicts.items():
+            if sight.dialog and title.casefold() in sight.dialog.title.casefold() and not self._dry:
+                self.close_dialog(sight.dialog)
+                return status
         return "playing" if sight.obstacle or sight.overlapped else self.player.vanished(waited)
 
     def _objection(self, board: Board | None, waited: float) -> str | None:

@@ -80,7 +80,7 @@ class Program:
     restart: str = "f2"  # the key for a new game
     options: Mapping[str, Any] = field(default_factory=dict)  # for the solver, unless the user gives others
     dialog_after: tuple[Outcome, ...] = ()  # the outcomes after which a dialog opens, which must be waited for
-    win_titles: tuple[str, ...] = ()  # parts of the titles of dialogs that only a win opens, in lower case
+    verdicts: Mapping[str, Status] = field(default_factory=dict)  # what a dialog with this in its title proves
 
 
 AnyProgram = TypeVar("AnyProgram", bound=Program)

@@ -40,10 +40,10 @@ PROGRAMS = (
         restart="ctrl+r",
         options=OPENING,
         dialog_after=("won",),
-        win_titles=("congratulations",),
+        verdicts={"congratulations": "won"},
     ),
     MinesProgram(
-        names=("kmines",), restart="ctrl+n", options=OPENING, dialog_after=("won",), win_titles=("high scores",)
+        names=("kmines",), restart="ctrl+n", options=OPENING, dialog_after=("won",), verdicts={"high scores": "won"}
     ),
     MinesProgram(names=("sgt-mines",), restart="n", options=OPENING),
     MinesProgram(
