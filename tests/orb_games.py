@@ -4,13 +4,12 @@ import json
 from itertools import pairwise
 from pathlib import Path
 
-import cv2
 import numpy as np
 from desktop import Desktop, until
 
 import cellvision
 from cellvision.games.orbs import rules
-from cellvision.games.orbs.player import DRAG_TIME, QUICKEST_STEP, USED
+from cellvision.games.orbs.player import DRAG_TIME, ODD_GEMS, QUICKEST_STEP, USED
 
 PAGE = Path(__file__).parent / "orbs" / "dragons.html"
 
@@ -32,16 +31,13 @@ def _as_planned(turn, columns):
 
 
 def swaps(start, moves):
-    """For each swap: whether the game kept it. It undoes a wrong one, and then the next picture is as the last."""
+    """For each swap: whether the game kept it. It undoes a wrong one, and then the next board is as the last."""
     with Desktop() as desktop:
         window, record = start(desktop), desktop.home / "record"
         desktop.play("orbs", "--window", window, "--moves", moves, "--record", record, seconds=90 + 10 * moves)
-        crops = []
-        for step in sorted(record.glob("step-*.json")):
-            board = cellvision.Board.from_dict(json.loads(step.read_text()))
-            if len(board.unsure) <= 6:  # the others are frames that the agent waited on
-                crops.append(cellvision.locate(step.with_suffix(".png"), box=board.box, shape=board.shape).crops)
-    return [bool((cv2.absdiff(one, other).mean(axis=(1, 2, 3)) > 4).sum() >= 3) for one, other in pairwise(crops)]
+        boards = [np.array(json.loads(step.read_text())["cells"]) for step in sorted(record.glob("step-*.json"))]
+    played = [cells for cells in boards if (cells == "?").mean() <= ODD_GEMS]  # the agent waited on the others
+    return [bool(((one != other) & (one != "?") & (other != "?")).any()) for one, other in pairwise(played)]
 
 
 def start_gweled(desktop):

@@ -1,3 +1,4 @@
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -66,6 +67,12 @@ def test_rows_of_jammers_belong_to_the_board():
     assert read(phone(8, cells=cells).picture, "orbs").cells == cells
 
 
+@cache
+def skin_of(draw):
+    scene = draw()
+    return cellvision.teach([(scene.picture, scene.cells)], "orbs")
+
+
 def dim(scene):
     for r, c in ((0, 0), (2, 3), (3, 1)):
         scene.area(r, c)[:] //= 3
@@ -90,6 +97,7 @@ def test_dimmed_covered_and_falling_cells_are_unsure(draw, fault):
     scene = draw()
     spoiled = fault(scene)
     assert read(scene.picture, "orbs").unsure == spoiled
+    assert read(scene.picture, skin=skin_of(draw)).unsure == spoiled
 
 
 def test_a_dimmed_board_is_all_unsure():
@@ -166,6 +174,13 @@ def test_a_taught_skin_gives_its_names_under_a_night_light():
 def test_orbs_that_a_lesson_lacked_are_still_named():
     lesson, later = phone(2), phone(2, kinds=KINDS[:8])
     assert read(later.picture, skin=cellvision.teach([(lesson.picture, lesson.cells)], "orbs")).cells == later.cells
+
+
+def test_a_slip_in_a_lesson_is_refused():
+    scene = phone(1)
+    scene.cells[2][2] = "fire" if scene.cells[2][2] != "fire" else "wood"
+    with pytest.raises(BadInput, match=r"two labels.*\(2, 2\)"):
+        cellvision.teach([(scene.picture, scene.cells)], "orbs")
 
 
 def test_a_lesson_of_the_wrong_shape_is_refused():

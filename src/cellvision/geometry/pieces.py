@@ -19,6 +19,7 @@ FEWEST, MOST = 3, 20  # rows, and columns
 _SIDE = 20
 _MOST_ROUNDS, _MARGIN = 12, 2
 _UNLIKE, _TWIN = 0.6, 0.8  # correlations between two cells
+_MOVING_TWIN = 0.72  # less, as a piece between rows lies on two grounds
 _TYPICAL = 0.25  # the correlation of a piece's edges with the mean of all
 _MOST_STRETCH = 1.3  # of a cell's longer side to its shorter
 _FAINT = 0.15  # a cell with less than this share of the usual contrast is blank
@@ -122,8 +123,8 @@ def _with_falling(picture: Picture, lattice: Lattice) -> Lattice:
     known = _patterns(_tiles(_soft(picture, lattice)))[0]
 
     def falls(column: Lattice) -> bool:
-        drops = [column.moved(0, share * column.pitch[1]) for share in np.arange(-0.5, 0.5, 0.1)]
-        twins = ((_patterns(_tiles(_soft(picture, drop)))[0] @ known.T).max(axis=1) > _TWIN for drop in drops)
+        drops = [column.moved(0, share * column.pitch[1]) for share in np.arange(-0.5, 0.5, 1 / 14)]
+        twins = ((_patterns(_tiles(_soft(picture, drop)))[0] @ known.T).max(axis=1) > _MOVING_TWIN for drop in drops)
         return bool(_in_view(picture, column).all() and any(found.mean() >= 0.5 for found in twins))
 
     rows = lattice.shape[0]
@@ -135,16 +136,22 @@ def _with_falling(picture: Picture, lattice: Lattice) -> Lattice:
 
 
 def is_cut_off(picture: Picture, lattice: Lattice) -> bool:
-    """Whether parts of more pieces show along a side, as they do when another window lies across the board."""
+    """Whether a window lies across the board: parts of more pieces show beyond a side, or those along it lack parts."""
     wider = lattice.grown(1, 1, 1, 1)
     tiles = _tiles(_soft(picture, wider)).reshape(*wider.shape, _SIDE, _SIDE, -1)
+    strip = _SIDE * 2 // 5
     for turns in range(4):
-        near = np.rot90(np.rot90(tiles, turns), turns, axes=(2, 3))[:, 1:-1, : _SIDE * 2 // 5]
-        inside, contrast = _patterns(near[1:-1].reshape(-1, *near.shape[2:]))
-        beyond, strength = _patterns(near[-1])
-        if np.mean(((beyond @ inside.T).max(axis=1) > _TWIN) & (strength > 0.5 * np.median(contrast))) > 0.6:
+        rows = np.rot90(np.rot90(tiles, turns), turns, axes=(2, 3))[1:, 1:-1]
+        if _last_is_alike(rows[:, :, :strip], _TWIN) > 0.6 or _last_is_alike(rows[:-1, :, -strip:], _UNLIKE) < 0.2:
             return True
     return False
+
+
+def _last_is_alike(rows: Floats, least: float) -> float:
+    """The share of the last row's crops that have a twin in the other rows."""
+    inside, contrast = _patterns(rows[:-1].reshape(-1, *rows.shape[2:]))
+    last, strength = _patterns(rows[-1])
+    return float(np.mean(((last @ inside.T).max(axis=1) > least) & (strength > 0.3 * np.median(contrast))))
 
 
 def _stretched(picture: Picture, lattice: Lattice) -> Lattice:

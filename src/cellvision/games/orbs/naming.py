@@ -18,7 +18,9 @@ from .notation import COLOURS, KINDS
 
 _DARK = 150  # orbs have white highlights; if the brightest is below this, the game has dimmed the board
 _LEAST_WHITE = 0.5  # the most that a night light takes from one colour
-_PLAIN = 0.55  # the distance to the nearest label, as a share of that to the next
+_PLAIN = 0.5  # the distance to the nearest label, as a share of that to the next and of that between them
+_ODD = 2.5  # a crop this many times as far from the lessons as most of the board gets a second look
+_STRANGE = 0.7  # as a share of the distance between labels
 _OTHER_HUE = 22  # degrees between two looks that cannot be one kind of orb
 
 
@@ -70,32 +72,29 @@ def by_skin(crops: Crops, skin: Skin, classifier: Any = None) -> Kinds:
     """Name crops with a skin. If it is a skin of Puzzle & Dragons, the shipped model names what it was not taught."""
     relit = _relit(crops, skin)
     naming = skin.model.name(relit, classifier)
-    labels, confidence = naming.labels, naming.confidence
-    if classifier is None:
-        for index, (label, sureness) in _by_middles(relit, skin).items():
-            labels[index], confidence[index] = label, sureness
+    labels, confidence = np.array(naming.labels, object), naming.confidence
+    small, taught, names = looks.shrunk(relit), looks.shrunk(skin.crops), np.array(skin.labels)
+    away = looks.distances(small, taught)
+    nearest, first = away.argmin(axis=1), away.min(axis=1)
+    second = np.where(names[nearest, None] == names, np.inf, away).min(axis=1)
+    between = np.where(names[:, None] == names, np.inf, looks.distances(taught, taught)).min(axis=1)[nearest]
+    if classifier is None:  # the middle of a gem tells its kind, whatever ground shows around it
+        ratio = (first + 0.5) / (np.minimum(second, between) + 0.5)
+        plain = (ratio < _PLAIN) & np.isfinite(between)
+        labels[plain], confidence[plain] = names[nearest[plain]].tolist(), 1 - ratio[plain] ** 4
+    odd = first > _ODD * np.percentile(first, 40) + 2
+    usual = np.array([np.median(taught[names == name], axis=0) for name in np.unique(names)])
+    for index in np.flatnonzero(odd):
+        if first[index] > _STRANGE * between[index] or looks.is_passing_form(small[index], usual):
+            labels[index] = UNKNOWN
     if classifier is None and set(skin.labels) <= set(KINDS):
         shipped = by_model(crops)
-        pairs = [pair for pair in zip(labels, shipped.labels, strict=True) if UNKNOWN not in pair]
-        if sum(ours == theirs for ours, theirs in pairs) >= 0.8 * len(pairs):
-            for index, label in enumerate(shipped.labels):
-                untaught = label not in (*skin.labels, UNKNOWN) and naming.distance[index] > 1
-                if labels[index] == UNKNOWN or untaught:
-                    labels[index], confidence[index] = label, shipped.confidence[index]
-    return Kinds(labels, confidence, {})
-
-
-def _by_middles(crops: Crops, skin: Skin) -> dict[int, tuple[str, float]]:
-    """The crops whose middle is plainly that of one taught label, whatever ground shows around it."""
-    taught, names = looks.shrunk(skin.crops), np.array(skin.labels)
-    classes = np.unique(names)
-    if len(classes) < 2:
-        return {}
-    away = looks.distances(looks.shrunk(crops), taught)
-    nearest = np.array([away[:, names == name].min(axis=1) for name in classes])
-    first, second = np.sort(nearest, axis=0)[:2]
-    ratio = (first + 0.5) / (second + 0.5)
-    return {int(i): (str(classes[nearest[:, i].argmin()]), 1 - ratio[i] ** 4) for i in np.flatnonzero(ratio < _PLAIN)}
+        theirs = np.array(shipped.labels)
+        both = (labels != UNKNOWN) & (theirs != UNKNOWN) & ~odd
+        if (labels == theirs)[both].sum() >= 0.8 * both.sum():
+            handed = odd | (labels == UNKNOWN)
+            labels[handed], confidence[handed] = theirs[handed].tolist(), shipped.confidence[handed]
+    return Kinds(labels.tolist(), confidence, {})
 
 
 def _relit(crops: Crops, skin: Skin) -> Crops:

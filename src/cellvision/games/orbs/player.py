@@ -7,7 +7,7 @@ from typing import Any
 from ...board import Board
 from ...plan import Move, Plan
 from ...solving import solve
-from ..player import BasePlayer, Program, Setup, Table, centre
+from ..player import BasePlayer, Outcome, Program, Setup, Table, centre
 from . import rules
 from .solver import rules_of
 
@@ -18,7 +18,12 @@ SWAP_TIME = 0.12
 CASCADE = 3.0  # seconds after which lines that do not clear, or a board with no swap, are taken to be at rest
 ODD_GEMS = 0.1  # the share of a gem board that may stay `?`, as special gems do, and be played around
 
-PROGRAMS = (Program(names=("gweled", "kdiamond"), restart="ctrl+n", options={"rules": "swap"}),)
+_SWAPS = {"rules": "swap"}
+_SCORES: dict[str, Outcome] = {"scores": "lost"}  # these games end with their table of scores, and have no win
+PROGRAMS = (
+    Program(names=("gweled",), restart="", options=_SWAPS, verdicts=_SCORES),  # it starts the next game by itself
+    Program(names=("kdiamond",), restart="ctrl+n", options=_SWAPS, verdicts=_SCORES),
+)
 
 
 class Player(BasePlayer):
@@ -52,6 +57,10 @@ class Player(BasePlayer):
         if options["rules"] == "drag" and options.get("max_steps") is None:
             options["max_steps"] = max(round(self._time / QUICKEST_STEP), 1)
         return options
+
+    def restart(self, outcome: Outcome) -> None:
+        if self.program.restart:
+            super().restart(outcome)
 
     def perform(self, move: Move, board: Board) -> None:
         action, path = move.get("action"), move.get("path")

@@ -8,12 +8,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ...board import UNKNOWN, Board
+from ...board import Board
 from ...errors import BadInput, BoardNotFound
-from ...geometry import pieces
+from ...geometry import pieces, search
 from ...geometry.lattice import Lattice
 from ...geometry.repeats import edges
 from ...pictures import SIDE, Picture
+from .. import lessons
 from ..protocol import Hints, Lesson
 from .sighting import Sighting, completed, likeness, sight, undimmed
 
@@ -34,22 +35,23 @@ def plausibility(board: Board) -> float:
 
 
 def lesson(picture: Picture, board: Board, hints: Hints) -> Lesson:
-    if hints.shape not in (None, board.shape):
-        raise BadInput(f"the labels have the shape {board.shape}, and the shape given is {hints.shape}")
-    box, shapes = hints.box, []
-    for lattice in _lattices(picture, replace(hints, shape=box and board.shape)):
-        for option in filter(None, (lattice, completed(picture, lattice))):
-            if option.shape == board.shape:
-                cells = [(r, c) for r, c in np.ndindex(board.shape) if board.cells[r][c] != UNKNOWN]
-                crops = option.cut(picture)[[r * board.shape[1] + c for r, c in cells]]
-                return Lesson(crops, [board.cells[r][c] for r, c in cells], [str(cell) for cell in cells])
-        shapes.append(lattice.shape)
-    if not shapes:
-        raise BoardNotFound("no board of orbs or gems is in the picture: give its box")
-    raise BadInput(
-        "the labels have {} rows of {}, and the board in the picture {} rows of {}: "
-        "correct the labels, or give the board's box".format(*board.shape, *shapes[0])
-    )
+    """Where no loose pieces repeat, the labels are placed as on any grid."""
+    if hints.box is not None:
+        return lessons.lesson(picture, board, hints, None)
+    shapes = []
+    for lattice in pieces.propose(picture):
+        whole = completed(picture, lattice)
+        for option in (lattice, whole):
+            if option is not None and option.shape == board.shape:
+                return lessons.lesson(picture, board, replace(hints, box=option.box), None)
+        if whole is not None and likeness(sight(picture, whole, Hints())) >= _SURE:
+            shapes.append(whole.shape)
+    if shapes:
+        raise BadInput(
+            "the labels have {} rows of {}, and the board in the picture {} rows of {}: "
+            "correct the labels, or give the board's box".format(*board.shape, *shapes[0])
+        )
+    return lessons.lesson(picture, board, hints, None)
 
 
 def _allowed(lattice: Lattice, hints: Hints) -> bool:
@@ -60,6 +62,9 @@ def _allowed(lattice: Lattice, hints: Hints) -> bool:
 def _lattices(picture: Picture, hints: Hints) -> Iterator[Lattice]:
     if hints.box is None:
         yield from pieces.propose(picture)
+        if hints.skin is not None:  # its lessons may have been found by their lines
+            taught = hints.skin.settings.get("shape")
+            yield from (each for each in search.propose(picture, 4) if list(each.shape) == taught)
     elif hints.shape is not None:
         yield Lattice.even(hints.box, hints.shape)
     else:
