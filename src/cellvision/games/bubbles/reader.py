@@ -39,7 +39,9 @@ def read(picture: Picture, hints: Hints) -> Board:
 
 
 def plausibility(board: Board) -> float:
-    return float(board._memory.plausibility)
+    """A few round things turn up in many pictures, so they count for less when the game was not named."""
+    bubbles = sum(label != EMPTY for row in board.cells for label in row)
+    return float(board._memory.plausibility) * min(0.6 + 0.1 * bubbles, 1)
 
 
 def lesson(picture: Picture, board: Board, hints: Hints) -> Lesson:

@@ -120,6 +120,7 @@ def _scene_of(cluster: Cluster, main: list[Place], expected: Expected) -> Scene:
     # Many bubbles in offset rows are proof enough. A few need a shooter, walls and a ceiling, and nothing loose.
     frame = (2 * span.walls + walls.ceiling(cluster, top, span.edges)) / 3
     strays = spots.strays(span.edges, loaded.y - PITCH if loaded else view.height)
+    strays += 2 * max(walls.partitions(lines, span.edges) - 1, 0)  # one may be an aiming line
     setting = min(1.3 * armed, 1) * (0.15 + 0.7 * frame) * 0.75**strays * min(0.4 + 0.2 * len(places), 1)
     familiar = sum(name in known.names for name in names) / len(names)
     doubt = (1 - 0.85 * _pattern(places, len(set(names)))) * (1 - setting) * (1 - 0.3 * familiar)

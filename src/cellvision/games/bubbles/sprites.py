@@ -87,7 +87,7 @@ def likeness(some: Floats, others: Floats) -> Floats:
 
 
 def resemblance(some: Floats, others: Floats) -> Floats:
-    """1 for a copy of one of `others`, about a half for one that is veiled, and near 0 for a flat patch of its colour."""
+    """1 for a copy of one of `others`, about a half for a veiled one, and little for a flat patch of its colour."""
     contrast = np.sqrt(others.var(axis=1).sum(axis=1))
     alike: Floats = (1 - differences(some, others) / (6 + 0.85 * contrast)).max(axis=1, initial=0)
     if (unlike := alike < 0.6).any() and len(others):

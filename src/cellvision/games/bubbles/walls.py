@@ -20,7 +20,9 @@ DEPTH = 8  # the rows down which a wall is followed
 ROUGH = 0.4  # a change of colour counts this much of a drawn line
 FARTHEST = 60  # half-columns from the last bubble to a wall
 _OFFSETS = np.linspace(-0.14, 0.34, 17)  # where a wall may stand, in pitches beyond the last bubble's edge
-_SNUGNESS = 0.55 + 0.45 * np.exp(-(((_OFFSETS - 0.03) / 0.12) ** 2))  # most stand right against it
+_SNUGNESS = np.interp(
+    _OFFSETS, (-0.14, -0.03, 0.08, 0.24, 0.34), (0.6, 1, 1, 0.55, 0.15)
+)  # most stand right against it
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,12 @@ def ceiling(cluster: Cluster, top: int, edges: tuple[float, float]) -> float:
     return float(np.clip(((-cos > 0.7 * energy + 60).mean(axis=1).max() - 0.55) / 0.3, 0, 1))
 
 
+def partitions(lines: Floats, edges: tuple[float, float]) -> int:
+    """How many upright lines cross the field, as in a grid of tiles. A line that has two edges counts once."""
+    xs = np.flatnonzero(lines[max(int(edges[0] + PITCH / 2), 0) : int(edges[1] - PITCH / 2)] > 0.6)
+    return int((np.diff(xs, prepend=-PITCH) > PITCH / 3).sum())
+
+
 def unwalled(cluster: Cluster, lines: Floats, main: list[Place], other: list[Place]) -> bool:
     """Whether no wall stands between two sets of bubbles."""
     first, second = sorted((cluster.centres(each)[:, 0] for each in (main, other)), key=np.mean)
@@ -136,5 +144,5 @@ def _side(rows: OffsetRows, lines: Floats, last: int, way: int, flush: int, fill
     # A line just inside a wall is its shadow. One farther in is a wall itself, and the field cannot go on behind it.
     passed = np.maximum(np.r_[0, met[:-1, _OFFSETS < 0.15].max(axis=1)], np.r_[0, 0, np.maximum.accumulate(drawn)[:-2]])
     scores = drawn - 1.5 * passed - 0.015 * outs - 9 * (~inside.any(axis=1) & (outs > 0))
-    scores[0] += min(0.18 * (flush - 1), 0.65) + 0.6 * filled
+    scores[0] += min(0.18 * (flush - 1), 0.65) + 0.4 * filled
     return scores, (drawn - passed).clip(0) * np.where(inside.all(axis=1), 1, 0.5)
