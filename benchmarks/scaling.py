@@ -48,9 +48,8 @@ def main():
         peak = tracemalloc.get_traced_memory()[1] >> 20
         tracemalloc.stop()
         first, next_frame = milliseconds(scene.picture), milliseconds(later, like=board)
-        print(
-            f"{size[0]}x{size[1]}, {shape[1]}x{shape[0]} cells of {pitch} px: {first:.0f} ms, {peak} MB, next frame {next_frame:.1f} ms"
-        )
+        case = f"{size[0]}x{size[1]}, {shape[1]}x{shape[0]} cells of {pitch} px"
+        print(f"{case}: {first:.0f} ms, {peak} MB, next frame {next_frame:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,15 @@ def test_cells_that_differ_by_a_pixel_are_followed_line_by_line():
     assert np.abs(centres[0, :, 0] - (xs[1:] + xs[:-1]) / 2).max() < 1.5
 
 
+def test_round_pieces_with_no_lines_lie_in_the_middle_of_their_cells():
+    picture = np.full((400, 500, 3), 220, np.uint8)
+    for r, c in np.ndindex(6, 7):
+        cv2.circle(picture, (100 + 40 * c, 100 + 40 * r), 16, (255, 0, 0), -1, cv2.LINE_AA)
+    layout = cellvision.locate(picture)
+    assert layout.shape == (6, 7)
+    assert off_by(layout, (80, 80, 280, 240)) < 0.1
+
+
 def test_hints_settle_the_place():
     scene = scenes.played(shape=(7, 11))
     assert cellvision.locate(scene.picture, box=scene.box).shape == (7, 11)

@@ -88,6 +88,25 @@ def test_hidden_tiles_that_merge_into_one_shape():
     assert read(picture).cells == [["hidden" if label == "flag" else label for label in row] for row in cells]
 
 
+@pytest.mark.parametrize("pitch", [31, 33, 40])
+def test_stippled_hidden_tiles(pitch):
+    scene = scenes.scene(
+        scenes.game(np.random.default_rng(0), (9, 9)), ART | {"hidden": ART["0"]}, pitch, at=(200, 150)
+    )
+    for r, c in np.argwhere(np.array(scene.cells) == "hidden"):
+        tile = scene.picture[152 + r * pitch : 150 + (r + 1) * pitch, 202 + c * pitch : 200 + (c + 1) * pitch]
+        tile[:] = 255 * (np.indices(tile.shape)[:2].sum(0) % 2)
+    assert read(scene.picture).cells == scene.cells
+
+
+def test_a_frame_is_not_taken_for_the_bevel_of_a_hidden_cell():
+    cells = scenes.game(np.random.default_rng(0), (9, 9), "won", 0.08)
+    scene = scenes.scene(cells, ART, 21, at=(200, 150))
+    cv2.rectangle(scene.picture, (200, 150), (200 + 189, 150 + 189), (70, 70, 70), 3)
+    assert "0" in (cells[0][0], cells[0][-1], cells[-1][0], cells[-1][-1])
+    assert read(scene.picture).cells == cells
+
+
 def squared(pitch, ground, line):
     picture = np.full((600, 900, 3), ground, np.uint8)
     picture[:: pitch[1]], picture[:, :: pitch[0]] = line, line
@@ -106,6 +125,10 @@ def spreadsheet(pitch, text):
 BOARDLESS = {
     "spreadsheet": lambda: spreadsheet((80, 22), lambda r, c: f"{r * c * 1.7:.1f}"),
     "table of digits": lambda: spreadsheet((24, 24), lambda r, c: str((r * 7 + c * c) % 10)),
+    "narrow columns": lambda: spreadsheet((90, 22), lambda r, c: f"{(r + 3) * (c + 7) * 1.37:.2f}"),
+    "chess board": lambda: np.pad(
+        np.kron(np.indices((8, 8, 3))[:2].sum(0) % 2 * 110 + 110, np.ones((50, 50, 1))), ((40,), (40,), (0,))
+    ).astype(np.uint8),
     "squared paper": lambda: squared((20, 20), 255, 190),
     "wallpaper": lambda: squared((16, 16), (70, 50, 50), (110, 90, 90)),
     "desktop": lambda: scenes.desktop(np.random.default_rng(0), (900, 600)),

@@ -5,6 +5,7 @@ Shipped models depend on these exact numbers: after a change here, run `python -
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -61,7 +62,7 @@ def _describe(crops: Crops, weights: Weights) -> Floats:
     planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2), dtype=np.float32)
     grey = 0.2 * planes[:, 0] + 0.5 * planes[:, 1] + 0.3 * planes[:, 2]
     ink = find_ink(planes)
-    groups = (
+    groups: tuple[tuple[float, Callable[[], Floats]], ...] = (
         (weights.colour, lambda: _colour(planes, ink)),
         (weights.glyph, lambda: _glyph(ink)),
         (weights.edges, lambda: _edges(planes)),
@@ -114,7 +115,8 @@ def _rim(grey: Floats, ink: Ink) -> Floats:
 def _opponent(bgr: Floats) -> Floats:
     """Lightness, red against green and yellow against blue, along the second axis."""
     blue, green, red = bgr[:, 0], bgr[:, 1], bgr[:, 2]
-    return np.stack([0.2 * blue + 0.5 * green + 0.3 * red, red - green, 0.58 * (red + green - 2 * blue)], 1) / 255
+    channels = 0.2 * blue + 0.5 * green + 0.3 * red, red - green, 0.58 * (red + green - 2 * blue)
+    return np.asarray(np.stack(channels, 1) / 255)
 
 
 def _gradients(maps: Floats) -> tuple[Floats, Floats]:
@@ -125,7 +127,7 @@ def _directions(x: Floats, y: Floats, count: int) -> Floats:
     """Share each vector's length between the two nearest of `count` directions, along a new second axis."""
     angles = np.arange(count) * 2 * np.pi / count
     axes = np.stack([np.cos(angles), np.sin(angles), np.full(count, -np.cos(2 * np.pi / count))], 1).astype(np.float32)
-    shares = axes @ np.stack([x, y, np.sqrt(x * x + y * y)], 1).reshape(len(x), 3, -1)
+    shares: Floats = axes @ np.stack([x, y, np.sqrt(x * x + y * y)], 1).reshape(len(x), 3, -1)
     np.maximum(shares, 0, out=shares)
     return shares.reshape(len(x), count, *x.shape[1:])
 

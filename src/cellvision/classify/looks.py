@@ -41,7 +41,8 @@ def group(crops: Crops, tolerance: float = 3.0) -> Looks:
     points -= points.mean(0) if len(points) else 0
     lengths = np.einsum("ij,ij->i", points, points)
     limit = tolerance**2 * points.shape[1] + 1e-5 * lengths.max(initial=0)  # the second term covers rounding
-    index, leaders = np.full(len(points), -1), []
+    index = np.full(len(points), -1)
+    leaders: list[int] = []
     waiting = np.arange(len(points))
     while len(waiting):
         trial = waiting[:: -(-len(waiting) // 64)]

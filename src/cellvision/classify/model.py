@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -133,7 +134,7 @@ class Model:
         count = len(self.classes)
         kernel = np.exp(-self.gamma * squares[:, : self.dual.shape[1]])
         ends = np.searchsorted(self.targets[: self.dual.shape[1]], np.arange(count + 1))
-        sums = np.stack([kernel[:, a:b] @ self.dual[:, a:b].T for a, b in zip(ends, ends[1:], strict=False)], 1)
+        sums = np.stack([kernel[:, a:b] @ self.dual[:, a:b].T for a, b in pairwise(ends)], 1)
         first, second = np.triu_indices(count, 1)
         margins = np.zeros((len(squares), count, count), np.float32)
         margins[:, first, second] = sums[:, first, second - 1] + sums[:, second, first] + self.intercepts
@@ -177,7 +178,7 @@ class Model:
         header, stored = archive.read(path, "model", FORMAT)
         arrays = {key: value.astype(int if key == "targets" else np.float32) for key, value in stored.items()}
         space = Space(arrays.pop("mean"), arrays.pop("axes"), arrays.pop("scales"))
-        settings = {key: header[key] for key in ("kind", "reach", "neighbours", "gamma")} | arrays
+        settings: dict[str, Any] = {key: header[key] for key in ("kind", "reach", "neighbours", "gamma")} | arrays
         return cls(classes=tuple(header["classes"]), weights=Weights(**header["weights"]), space=space, **settings)
 
 

@@ -74,7 +74,7 @@ class Track:
             fresh = self.lattice.cut(picture)[changed.ravel()]
         else:
             fresh = np.array(
-                [self.lattice.part(r, c, r + 1, c + 1).sheet(picture) for r, c in zip(rows, columns, strict=True)]
+                [self.lattice.part(r, c, r + 1, c + 1).sheet(picture) for r, c in np.argwhere(changed).tolist()]
             )
         gaps = _gaps(small := _inner(fresh), self.looks)
         if gaps.min(1).max() > _SAME or np.abs(small - self.looks[gaps.argmin(1)]).max() > SPOT * _SAME:

@@ -62,7 +62,9 @@ def read(picture: Picture, hints: Hints, namer: Namer) -> Track | None:
         best = _again(survey, hints, namer, earlier, changed, shifted=shifted)
     else:
         best, earlier = search(survey, hints, namer), None
-    return best and Track.start(picture, best.lattice, best.crops, best.labels, best.confidence, earlier)
+    if best is None:
+        return None
+    return Track.start(picture, best.lattice, best.crops, best.labels, best.confidence, earlier)
 
 
 def _again(

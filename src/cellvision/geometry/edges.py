@@ -18,7 +18,7 @@ _SATURATE = (255 * np.arange(256) / (np.arange(256) + 8)).astype(np.uint8)
 
 @dataclass(frozen=True)
 class Level:
-    """The edges at one scale. `maps[0][strip, x]` is the edge between pixels x and x + 1; `maps[1][strip, y]` likewise."""
+    """The edges at one scale. `maps[0][strip, x]` lies between pixels x and x + 1; `maps[1][strip, y]` likewise."""
 
     scale: int
     grey: Picture

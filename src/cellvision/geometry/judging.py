@@ -66,7 +66,7 @@ def nudged(picture: Picture, lattice: Lattice, judge: Judge, step: float) -> tup
 
 def trimmed(belief: Floats, keep: Callable[[Span, int], bool]) -> Span:
     """The span left when outer rows and columns that hold next to no cells are cut, unless `keep(span, side)`."""
-    span: Span = (0, 0, *belief.shape)
+    span: Span = (0, 0, len(belief), belief.shape[1])
     while min(span[2] - span[0], span[3] - span[1]) > 2:
         inner = belief[span[0] : span[2], span[1] : span[3]]
         shares = [float(strip.mean()) for strip in (inner[0], inner[:, 0], inner[-1], inner[:, -1])]

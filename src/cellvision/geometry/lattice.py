@@ -11,6 +11,9 @@ import numpy as np
 from ..board import Box, Point
 from ..pictures import SIDE, Crops, Floats, Picture
 
+# Takes out a one-pixel chequer, and little else. Resampled, it would turn into bold stripes.
+_UNSTIPPLE = (np.outer((0, 1, 0), (0, 1, 0)) - np.outer((1, -2, 1), (1, -2, 1)) / 16).astype(np.float32)
+
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
@@ -63,15 +66,14 @@ class Lattice:
         """The lattice with that many more cells on each side."""
 
         def extended(lines: Floats, pitch: float, before: int, after: int) -> Floats:
-            return np.r_[
-                lines[0] - pitch * np.arange(before, 0, -1), lines, lines[-1] + pitch * np.arange(1, after + 1)
-            ]
+            first, last = lines[0] - pitch * np.arange(before, 0, -1), lines[-1] + pitch * np.arange(1, after + 1)
+            return np.concatenate([first, lines, last])
 
         width, height = self.pitch
         return Lattice(extended(self.xs, width, left, right), extended(self.ys, height, top, bottom))
 
     def sheet(self, picture: Picture, side: int = SIDE) -> Picture:
-        """The cells resampled to `side` pixels each, as one picture. Beyond the picture's edge, its last pixel repeats."""
+        """The cells resampled to `side` pixels each, as one picture. Off the picture, its last pixel repeats."""
         zoom = min(self.xs[1] - self.xs[0], self.ys[1] - self.ys[0]) / side
         halvings = max(math.ceil(math.log2(max(zoom, 1))) - 1, 0)
         # The region starts on a multiple of the halving, so that a cell gives the same crop alone as among others.
@@ -85,6 +87,8 @@ class Lattice:
             region = cv2.pyrDown(region)
         if not halvings and zoom > 1.45:
             region = cv2.GaussianBlur(region, (3, 3), 0.6)
+        if not halvings:
+            region = cv2.filter2D(region, -1, _UNSTIPPLE)
         steps = (np.arange(side) + 0.5) / side
         maps = np.empty((2, side * (len(self.ys) - 1), side * (len(self.xs) - 1)), np.float32)
         for view, lines, start in ((maps[0], self.xs, left), (maps[1].T, self.ys, top)):

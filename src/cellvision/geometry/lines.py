@@ -1,4 +1,4 @@
-"""Fit a lattice's lines to the edges in a box: the exact pitch, uneven cells, and where in each period the line lies."""
+"""Fit a lattice's lines to the edges in a box: the exact pitch, uneven cells, and the phase."""
 
 from __future__ import annotations
 
@@ -89,7 +89,7 @@ def _smoothest(match: Floats) -> Floats:
 def phased(picture: Picture, lattice: Lattice) -> tuple[Lattice, float]:
     """Move the lines onto the borders between cells. Also say how clearly lines are drawn there, from 0 to 1.
 
-    A border is an edge that runs a cell's whole length. Where none is drawn, it lies midway between the things drawn.
+    A border is an edge that runs a cell's whole length. Where none is drawn, it is where least varies on the way.
     """
     rows, columns = lattice.shape
     grey = cv2.cvtColor(lattice.grown(0, 0, 1, 1).sheet(picture, _PHASES), cv2.COLOR_BGR2GRAY).astype(np.float32)
@@ -103,7 +103,8 @@ def phased(picture: Picture, lattice: Lattice) -> tuple[Lattice, float]:
         long = np.maximum(long - np.quantile(long, 0.3), 0)
         turn = np.exp(2j * np.pi * (np.arange(_PHASES) + 1) / _PHASES)
         borders = (long**2 @ turn) / ((long**2).sum() + 1e-9)
-        things = (np.abs(tiles - tile[:, None]).mean((0, 1, 2)) + tile.mean(0)) @ turn
+        cells = smooth[:, 1:].reshape(tiles.shape)
+        things = np.abs(cells - cells.mean(1, keepdims=True)).mean((0, 1, 2)) @ turn
         ruled = float(long.max() / (np.ptp(tile, axis=1).max() + 0.02))
         clarity.append(ruled * abs(borders))
         shifts.append(float(np.angle(borders if ruled > 0.3 else -things)) / (2 * np.pi))

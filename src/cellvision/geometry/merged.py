@@ -46,7 +46,7 @@ def merged_shapes(level: Level, around: Lattice, evidence: Evidence, span: Span)
         places = (corners - (around.ys[0], around.xs[0]) * 2) / (around.pitch[::-1] * 2)
         enclosed = min(x, y, width - x - across, height - y - down) > 0
         top, left, bottom, right = places.round().astype(int).tolist()
-        # A backdrop lies all around the tiles, and a panel is as long as the board. Merged tiles lie among or beside them.
+        # Merged tiles lie among the others or beside them. A backdrop surrounds them, and a panel runs their length.
         among = covered[span[0] : span[2], span[1] : span[3]].any()
         beside = min(bottom - top, right - left) == 1 and max(bottom - top, right - left) < min(
             span[2] - span[0], span[3] - span[1]

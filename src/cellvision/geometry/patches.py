@@ -1,4 +1,4 @@
-"""Seeds for grids too small or too bare to show a rhythm: plain patches, or lone marks, of one size and evenly spaced."""
+"""Seeds for grids too small or too bare to show a rhythm: patches, lone marks and ruled boxes."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def mark_seeds(level: Level) -> list[Seed]:
     pitches = np.minimum(across, down)
     spaced = (pitches > 1.15 * heights[:, 0]) & (pitches < 5 * heights[:, 0])
     corners = spaced & (np.maximum(across, down) < 1.15 * pitches)
-    seeds = []
+    seeds: list[Seed] = []
     while corners.any() and len(seeds) < _MOST_SEEDS:
         first = int(corners.argmax())
         members = spaced & (np.abs(pitches / pitches[first] - 1) < 0.1) & (dx[first] + dy[first] < 12 * pitches[first])

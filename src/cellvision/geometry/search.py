@@ -54,7 +54,8 @@ class Field:
         if np.abs(np.subtract(self.lattice.shape, shape)).max() > 2 or (np.array(shape) > self.around.shape).any():
             return None
         worth = self.evidence.worth + 0.5 * self.merged
-        self.inside(worth)[:] += 0.5
+        rows, columns = (np.abs(np.linspace(-1, 1, count)) for count in self.lattice.shape)
+        self.inside(worth)[:] += 0.6 - 0.1 * np.maximum.outer(rows, columns)  # a frame of buttons lies outermost
         sums = np.lib.stride_tricks.sliding_window_view(worth, shape).sum((2, 3))
         top, left = divmod(int(sums.argmax()), sums.shape[1])
         return replace(self, span=(top, left, top + shape[0], left + shape[1]))
@@ -134,7 +135,7 @@ class Survey:
             old, new = field.lattice, self.refitted(field.lattice)
             if again and max(np.abs(new.xs - old.xs).max(), np.abs(new.ys - old.ys).max()) > 0.06 * min(old.pitch):
                 around = lines.within(new.grown(2, 2, 2, 2), self.whole)
-                field = around and self._field_in(around)
+                field = None if around is None else self._field_in(around)
                 continue
             (top, left, bottom, right), (rows, columns) = field.span, field.around.shape
             return replace(field, around=new.grown(top, left, rows - bottom, columns - right))
@@ -267,5 +268,5 @@ def prominence(survey: Survey, field: Field) -> float:
         0.1 if (survey.room(lattice) < 1).sum() >= 3 and field.inside(evidence.looks).std((0, 1)).sum() < 30 else 1
     )
     squareness = min(lattice.pitch) / max(lattice.pitch)
-    size = np.sqrt(lattice.box[2] * lattice.box[3]) * min(np.prod(lattice.shape), 30) ** 0.5
+    size = np.sqrt(lattice.box[2] * lattice.box[3]) * min(lattice.shape[0] * lattice.shape[1], 30) ** 0.5
     return float(max(share - 0.3, 0) ** 2 * (0.3 + ruled) * backdrop * squareness * size)

@@ -82,7 +82,7 @@ def _recurrence(edges: Floats, grid: tuple[int, int]) -> Floats:
 
 @cache
 def _lags() -> Floats:
-    """Turns a power spectrum into the autocorrelation at 0, 1, 2, 1/2, 1/3 and 1/5 pitches, band-passed for each pitch."""
+    """Turns a power spectrum into the band-passed autocorrelation at 0, 1, 2, 1/2, 1/3 and 1/5 of each pitch."""
     waves = np.arange(WINDOW + 1)[:, None] / (2 * WINDOW)
     band = np.exp(-((2 * np.pi * waves * (0.45 + 0.015 * PITCHES)) ** 2)) * (
         1 - np.exp(-((waves * PITCHES / 0.7) ** 4))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -30,7 +31,7 @@ class Watch:
             for lines, pitch, size in zip((lattice.xs, lattice.ys), lattice.pitch, picture.shape[1::-1], strict=True)
         )
         step = max(int(lattice.pitch[1] / _LINES), 1)
-        places = [(slice(top, bottom, step), slice(xs[0], xs[-1])) for top, bottom in zip(ys, ys[1:], strict=False)]
+        places = [(slice(top, bottom, step), slice(xs[0], xs[-1])) for top, bottom in pairwise(ys)]
         return cls(picture.shape, places, 3 * (xs - xs[0]), [picture[place].copy() for place in places])
 
     def compared(self, picture: Picture) -> tuple[Ints, bool, Watch]:

@@ -87,4 +87,4 @@ def plausibility(board: Board) -> float:
 
 
 def lesson(picture: Picture, board: Board, hints: Hints) -> Lesson:
-    return lessons.lesson(picture, board, hints, hints.skin and Namer(hints.skin.model))
+    return lessons.lesson(picture, board, hints, None if hints.skin is None else Namer(hints.skin.model))

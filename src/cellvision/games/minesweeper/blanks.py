@@ -15,7 +15,7 @@ from ...classify.looks import group, thumbnails
 from ...classify.space import squared_distances
 from ...geometry.search import Field
 from ...pictures import Crops, Floats, Ints
-from .scoring import FLAG, HIDDEN, NONE, ZERO
+from .kinds import FLAG, HIDDEN, NONE, ZERO, around, is_number
 
 _FAMILY = 5.0  # levels within which blank cells must be of one kind
 _DEPTH = np.minimum(np.arange(16), np.arange(16)[::-1])
@@ -23,17 +23,9 @@ _RIM = np.repeat((np.minimum.outer(_DEPTH, _DEPTH) < 3).ravel(), 3)
 _MOST_COMPARED = 150
 
 
-def around(mask: Ints) -> Ints:
-    """How many of each cell's eight neighbours are in the mask."""
-    counts: Ints = (
-        cv2.boxFilter(mask.astype(np.int16), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT) - mask
-    )
-    return counts
-
-
 def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     """For each cell, the log odds that it is hidden and not empty, if it is blank. Arrays are (rows, columns, ...)."""
-    blank, number = np.isin(kinds, (ZERO, HIDDEN)), (kinds >= 1) & (kinds <= 8)
+    blank, number = np.isin(kinds, (ZERO, HIDDEN)), is_number(kinds)
     said = np.clip(np.log((odds[..., HIDDEN] + 1e-4) / (odds[..., ZERO] + 1e-4)), -2.5, 2.5) * (1 + 0.3 * taught)
     if not blank.any() or not number.any():
         return np.full(kinds.shape, 4.0)
@@ -69,7 +61,8 @@ def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:
     others = (kinds >= FLAG) & (kinds != NONE)
     short = np.where(number, kinds - around(others | (kinds == NONE)), 0)
     needed = blank & (around((short > 0) & (short >= around(blank))) > 0)
-    count, areas = cv2.connectedComponents(blank.astype(np.uint8), connectivity=8)
+    count, numbered = cv2.connectedComponents(blank.astype(np.uint8), connectivity=8)
+    areas = numbered.astype(int)
     rows, columns = blank.shape
     padded = np.pad(areas, 1)
     wanting = np.argwhere(short > 0)
@@ -88,7 +81,7 @@ def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:
 
 def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     """The cells that another window hides, whole or in part: its plain areas would pass for blank cells."""
-    blank, strange = np.isin(kinds, (ZERO, HIDDEN)), kinds == NONE
+    blank, strange = np.isin(kinds, (ZERO, HIDDEN)), np.equal(kinds, NONE)
     if not strange.any():
         return strange
     found = field()
@@ -104,6 +97,11 @@ def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     if near.any() and away.any():
         strange[near] = _nearest(thumbnails(crops[near.ravel()]), thumbnails(crops[away.ravel()])) > 6
     return strange
+
+
+def like_numbers(crops: Crops, mask: Ints, number: Ints) -> Ints:
+    """For each cell in the mask, whether its rim is that of a numbered cell."""
+    return _nearest(thumbnails(crops[mask.ravel()])[:, _RIM], _rims(crops, number)) < _FAMILY
 
 
 def _some(crops: Crops, mask: Ints) -> Crops:

@@ -11,10 +11,8 @@ import numpy as np
 from ...classify.model import STRANGE, Naming, shipped_model
 from ...classify.skin import Skin
 from ...pictures import Crops, Floats
+from .kinds import CLASSES, HIDDEN, NONE, NOT_A_CELL, ZERO
 
-NOT_A_CELL = "none"
-CLASSES = (*"012345678", "hidden", "flag", "question", "mine", "exploded", "wrong_flag", NOT_A_CELL)
-ZERO, HIDDEN, FLAG, QUESTION, MINE, EXPLODED, WRONG_FLAG, NONE = 0, *range(9, 16)
 _BLANKS = [ZERO, HIDDEN]
 _SHARPNESS = 1.5  # with sixteen classes, the many small scores would otherwise add up against a clear winner
 

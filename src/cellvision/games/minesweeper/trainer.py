@@ -15,12 +15,11 @@ from ...classify.looks import varied
 from ...classify.model import Model
 from ...geometry.lattice import Lattice
 from ...pictures import Picture
-from .scoring import NOT_A_CELL
+from .kinds import NOT_A_CELL
 from .tiles.canvas import pick
 from .tiles.clutter import clutter, miscut
 from .tiles.sets import board_picture, outlined, tile_set
 from .tiles.styles import FAMILIES, Random
-
 
 STYLES = 1400
 VARIANTS = 60  # of each label in each captured skin

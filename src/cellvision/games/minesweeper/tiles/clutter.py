@@ -52,5 +52,5 @@ def miscut(random: Random, crops: Sequence[Picture]) -> Picture:
     four = np.vstack([np.hstack(crops[:2]), np.hstack(crops[2:4])])
     if random.random() < 0.2:
         return cv2.resize(four, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    y, x = random.permutation([int(random.integers(9, SIDE - 8)), int(pick(random, (0, 1, random.integers(SIDE))))])
+    y, x = random.permutation([int(random.integers(9, SIDE - 8)), pick(random, (0, 1, int(random.integers(SIDE))))])
     return four[y : y + SIDE, x : x + SIDE]

@@ -52,13 +52,14 @@ def flag(random: np.random.Generator, cloth: Colour, pole: Colour, *, classic: b
     tip, depth = x + way * (uniform(0.4, 0.5) if base == "steps" else uniform(0.5, 0.7)), uniform(0.42, 0.62)
     lean = 0 if classic or random.random() < 0.75 else uniform(-0.18, 0.18)
     near, wave = x - way * 0.04, uniform(0.04, 0.1)
+    waving = [(near, 0), ((x + tip) / 2, 0), ((x + tip) / 2, wave), (tip, wave)]
     outlines = [
         [(near, 0), (tip, depth * uniform(0.45, 0.6)), (near, depth)],
         [(near, 0), (tip, depth * uniform(0.3, 0.9)), (near, depth)],
         [(near, 0.02), (tip, 0.02), (tip, depth), (near, depth)],
         [(near, 0.02), (tip, 0.02), (tip - way * 0.2, depth / 2), (tip, depth), (near, depth)],
-        [(near, 0), ((x + tip) / 2, 0), ((x + tip) / 2, wave), (tip, wave), (tip, depth + wave), ((x + tip) / 2, depth + wave), ((x + tip) / 2, depth), (near, depth)],
-    ]  # fmt: skip
+        [*waving, *((across, down + depth) for across, down in reversed(waving))],
+    ]
     staff = stroke((x, 0.03), (x + lean, 1), uniform(0.05, 0.12))
     foot, half = x + lean, uniform(0.3, 0.46)
     if base == "steps":
@@ -90,7 +91,7 @@ def mine(random: np.random.Generator, colour: Colour, *, classic: bool) -> Icon:
     elif kind == "star":
         body = burst(random, count, radius * uniform(0.6, 1))
     elif kind == "petals":
-        body = body + sum(disc(*(0.5 + 0.37 * ray), uniform(0.09, 0.13)) for ray in rays)
+        body = body + np.sum([disc(x, y, uniform(0.09, 0.13)) for x, y in 0.5 + 0.37 * rays], 0)
     elif kind == "bomb":
         fuse = 0.5 + 0.55 * np.array([np.sin(turn := uniform(-0.9, 0.9)), -np.cos(turn)])
         body = disc(0.5, 0.6, 0.38) + stroke((0.5, 0.6), fuse, 0.06) + stroke((0.5, 0.6), 0.15 + 0.7 * fuse, 0.2)
