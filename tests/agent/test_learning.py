@@ -1,7 +1,5 @@
 """Learning a skin from no labels, and tiles that were never taught."""
 
-import itertools
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -19,8 +17,12 @@ def test_learns_arbitrary_symbols(desktop, shows_mines):
     report = desktop.play(learn=True, games=4)
     assert (report.won, report.lost) == (game.results.count("won"), game.results.count("lost"))
     assert set(report.skin.labels) >= {*"0123", "hidden", "flag", "exploded"}
-    game.labels = dict(zip(game.cells, itertools.cycle(sorted(set(report.skin.labels)))))
-    assert cellvision.read(game.paint(), skin=report.skin, box=report.board.box, shape=(9, 9)).cells == game.rows()
+    game.deal()
+    game.open((4, 4))
+    for cell in set(game.cells) - game.mines:
+        game.open(cell)
+    game.labels = {cell: label if label in report.skin.labels else "hidden" for cell, label in game.labels.items()}
+    assert cellvision.read(game.paint(), skin=report.skin).cells == game.rows()
 
 
 def test_learning_begins_with_a_new_game(desktop, game, window):

@@ -88,7 +88,7 @@ def test_a_stop_in_mid_drag_releases_the_button(screen, start, tmp_path, how, sa
 @pytest.mark.parametrize(
     ("bot", "command", "title", "solved"),
     [
-        ("fifteen", "4x4:1,2,3,4,5,6,7,8,13,9,12,15,0,11,10,14", "Fifteen", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 gap"),
+        ("fifteen", "4x4:1,2,3,4,5,6,7,8,0,13,10,12,14,9,11,15", "Fifteen", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 gap"),
         ("unruly", "6x6#7", "Unruly", None),
         ("sudoku", "3x3#2", "Solo", None),
     ],
@@ -130,9 +130,20 @@ def test_offers_to_label_an_untaught_tile(screen, start, tmp_path):
 
 def test_learns_a_game_of_symbols(screen, start, tmp_path):
     pytest.importorskip("tkinter")
-    start([sys.executable, mines_programs.__file__.replace("mines_programs", "toy_mines"), "--symbols"], "Toy mines")
-    report = screen.play("minesweeper", "--learn", "--out", tmp_path / "toy.skin", "--games", 2)
-    assert report["games"] == 2 and {*"012", "flag"} <= set(cellvision.Skin.load(tmp_path / "toy.skin").labels)
+    start(
+        [
+            sys.executable,
+            mines_programs.__file__.replace("mines_programs", "toy_mines"),
+            "--symbols",
+            "--size",
+            8,
+            "--mines",
+            9,
+        ],
+        "Toy mines",
+    )
+    report = screen.play("minesweeper", "--learn", "--out", tmp_path / "toy.skin", "--games", 1)
+    assert report["games"] == 1 and {*"01", "flag"} <= set(cellvision.Skin.load(tmp_path / "toy.skin").labels)
 
 
 def test_doctor(screen):

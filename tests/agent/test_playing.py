@@ -70,6 +70,20 @@ def test_a_known_score_dialog_proves_a_win_that_a_banner_hides(desktop, game):
     assert desktop.play().won == 1 and game.results == ["won"] and desktop.shown == [window]
 
 
+def test_a_cell_whose_pixels_have_not_changed_keeps_its_label(desktop, game, window):
+    session = desktop.session()
+    read = session._read
+
+    def unsure_of_hidden(*arguments):
+        board = read(*arguments)
+        if window.received:
+            board.cells = [["?" if label == "hidden" else label for label in row] for row in board.cells]
+        return board
+
+    session._read = unsure_of_hidden
+    assert session.run(desktop.machine()).won == 1
+
+
 def test_knows_a_programs_key(desktop, game):
     window = desktop.show(game, "Mines (sgt-mines)")
     game.key = lambda name: name == "n" and game.deal()

@@ -114,7 +114,6 @@ class Guard:
 
     @contextmanager
     def button(self, name: str) -> Iterator[None]:
-        self.check()
         try:
             self.controls.button(name, True)
             yield
@@ -124,7 +123,6 @@ class Guard:
     @contextmanager
     def keys(self, name: str) -> Iterator[None]:
         keys, down = chord(name), []
-        self.take_mouse()
         if own := "esc" if "esc" in keys else "ctrl+c" if {"ctrl", "c"} <= set(keys) else None:
             self._echoes.append((own, self.now() + ECHO))
         try:

@@ -138,6 +138,7 @@ class LiveTable:
             raise Disturbed("the place to click is off the screen or in its corner")
         self.guard.arrive(spot)
         self.wait(rest)
+        self.guard.check()
         self._check_focus_kept()
         self.view.check_reachable(spot)
         with self.guard.button(button):
@@ -165,6 +166,7 @@ class LiveTable:
 
     def _focus(self, window: Window) -> None:
         windows, deadline = self.view.windows, self.now() + FOCUSING
+        self.guard.take_mouse()
         if windows.focused() == window.id:
             return
         if window is self.view.window and (obstacle := self.eyes.look().obstacle):

@@ -67,9 +67,9 @@ class View:
         """Raise Disturbed unless a click there would reach the game, as it was in the last frame."""
         if not self.on_screen(spot):
             raise Disturbed(OFF_SCREEN)
-        if not self.owns(spot):
-            raise Disturbed("another window is in the way")
         self.check_unmoved()
+        if not self.owns(spot):  # last, since a move can still be noticed before the release, and this cannot
+            raise Disturbed("another window is in the way")
 
     def on_screen(self, spot: Spot) -> bool:
         return any(monitor.holds(spot) for monitor in self.machine.screen.monitors)

@@ -31,6 +31,7 @@ class Step:
 
     before: Board
     after: Board
+    clicks: int
     guess: Cell | None
 
     @property
@@ -77,7 +78,11 @@ class Learner:
         return Clue(board.shape, opened, mines, safe, nonzero)
 
     def lost(self, step: Step, hit: Cell) -> None:
-        changed = step.changed
+        changed, opened = step.changed, cells_of(step.before, *self.digits)
+        if any(step.after.cells[r][c] != step.before.cells[r][c] for r, c in opened):
+            # A banner or a new shade lies over the board, so the looks that appeared need not be mines.
+            self.cipher.consider(self.clue(step.before, frozenset({hit})), keep=True)
+            return
         self.hit[changed.pop(hit)] += 1
         strange = Counter(look for look in changed.values() if look not in self.digits and look not in self.marks)
         self.shown.update(look for look, count in strange.most_common(1) if count > 1)
@@ -135,8 +140,8 @@ class Student(BasePlayer):
             return
         clicked = [(move["cell"][0], move["cell"][1]) for move in self._plan.moves]
         guess = None if self._plan.moves[0]["certain"] else clicked[0]
-        self.learner.floods |= self._step is not None and len(self._step.changed) > 1 and self._step.guess is not None
-        self._step, self._unheeded = Step(self._plan.board, board, guess), 0
+        self.learner.floods |= self._step is not None and len(self._step.changed) > self._step.clicks
+        self._step, self._unheeded = Step(self._plan.board, board, len(clicked), guess), 0
         self.learner.digits |= {look for row in self._plan.board.cells for look in row} - {HIDDEN, *self.learner.marks}
         if guess is None:
             self.learner.digits |= {board.cells[r][c] for r, c in clicked} - {HIDDEN, *self.learner.marks}

@@ -24,6 +24,8 @@ FEW_UNSURE = 3  # cells that may be played around; more mean that something lies
 SETTLING = 2.5  # seconds after which an odd but possible reading is believed
 RESHAPING = 15.0  # the same, for a board that contradicts what this game has shown
 CHANGED = 6.0  # mean difference in levels, from which a cell no longer looks as it did
+UNCHANGED = 1.0  # the same, below which it is the very same tile
+RIM = 2  # pixels of a crop's edge that may belong to the neighbour; a bevel, which tells hidden from 0, is wider
 UNHEEDED = 2  # plans in a row with no effect, from which the game may be over without showing it
 
 
@@ -169,13 +171,15 @@ class Player(BasePlayer):
         return self._last is None or bool(self._opened & cells_of(board, *BLOWN))
 
     def _recalled(self, board: Board) -> Board:
-        """The board with the numbers seen earlier in place of `?`, for an open cell never changes."""
-        if self._last is None or not board.unsure or self._last.shape != board.shape:
+        """The board with what was seen earlier in place of `?`, where the cell is open or its pixels are the same."""
+        last = self._last
+        if last is None or not board.unsure or last.shape != board.shape or last.crops is None or board.crops is None:
             return board
-        rows = zip(board.cells, self._last.cells, strict=True)
-        cells = [
-            [old if new == UNKNOWN and old in NUMBERS else new for new, old in zip(*row, strict=True)] for row in rows
-        ]
+        cells = [list(row) for row in board.cells]
+        for r, c in board.unsure:
+            inside = r * len(cells[0]) + c, slice(RIM, -RIM), slice(RIM, -RIM)
+            if last.cells[r][c] in NUMBERS or cv2.absdiff(last.crops[inside], board.crops[inside]).mean() < UNCHANGED:
+                cells[r][c] = last.cells[r][c]
         return replace(board, cells=cells)
 
     def _changed(self, board: Board) -> list[Cell]:

@@ -15,10 +15,10 @@ from ...errors import BoardNotFound
 from ...geometry.lattice import Lattice
 from ...pictures import SIDE, Crops, Floats, Picture
 from ...reading import locate, read
+from .player import RIM
 
 HIDDEN = "hidden"
 TOLERANCE = 7.0  # levels (root mean square) within which two tiles are one look
-RIM = 2  # pixels of a crop's edge that may belong to the neighbour; a bevel, which tells hidden from 0, is wider
 FRESH_LOOKS = 2  # a new game shows no more, and that many only if it is chequered
 SAMPLES = 8  # crops kept for each look
 
