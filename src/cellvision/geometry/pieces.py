@@ -30,7 +30,11 @@ def propose(picture: Picture) -> Iterator[Lattice]:
     """Yield the lattices of repeated pieces in a picture, the clearest first."""
     found: list[Lattice] = []
     for seed in seeds(picture):
-        if any(_explains(lattice, seed) for lattice in found) or (lattice := _grow(seed)) is None:
+        if any(_explains(lattice, seed) for lattice in found):
+            continue
+        # Among many kinds of piece, a small start may hold no twins.
+        square = min(seed.pitch), min(seed.pitch)
+        if (lattice := _grow(seed, seed.pitch, 4) or _grow(seed, square, 6)) is None:
             continue
         if max(lattice.shape) < MOST:
             lattice = _with_falling(seed.octave, lattice)
@@ -45,10 +49,10 @@ def _explains(lattice: Lattice, seed: Seed) -> bool:
     return bool(inside and abs(seed.pitch[0] * seed.scale / lattice.pitch[0] - 1) < 0.1)
 
 
-def _grow(seed: Seed) -> Lattice | None:
-    """Start with a few cells about the seed, and take in or shed rows and columns until nothing changes."""
-    picture, (x, y), (width, height) = seed.octave, seed.centre, seed.pitch
-    lattice = _centred(picture, Lattice.even((x - 2 * width, y - 2 * height, 4 * width, 4 * height), (4, 4)))
+def _grow(seed: Seed, pitch: tuple[float, float], count: int) -> Lattice | None:
+    """Start with `count` cells each way about the seed, and take in or shed rows and columns until nothing changes."""
+    picture, (x, y), (width, height) = seed.octave, seed.centre, np.multiply(pitch, count)
+    lattice = _centred(picture, Lattice.even((x - width / 2, y - height / 2, width, height), (count, count)))
     lattice = _stretched(picture, _stretched(picture, lattice))
     for turn in range(_MOST_ROUNDS):
         lattice = _centred(picture, _stretched(picture, lattice))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...board import Board
-from ...plan import Move, Plan
+from ...plan import Move, Plan, Status
 from ...solving import solve
 from ..player import BasePlayer, Outcome, Program, Setup, Table, centre
 from . import rules
@@ -19,7 +19,7 @@ CASCADE = 3.0  # seconds after which lines that do not clear, or a board with no
 ODD_GEMS = 0.1  # the share of a gem board that may stay `?`, as special gems do, and be played around
 
 _SWAPS = {"rules": "swap"}
-_SCORES: dict[str, Outcome] = {"scores": "lost"}  # these games end with their table of scores, and have no win
+_SCORES: dict[str, Status] = {"scores": "lost"}  # these games end with their table of scores, and have no win
 PROGRAMS = (
     Program(names=("gweled",), restart="", options=_SWAPS, verdicts=_SCORES),  # it starts the next game by itself
     Program(names=("kdiamond",), restart="ctrl+n", options=_SWAPS, verdicts=_SCORES),

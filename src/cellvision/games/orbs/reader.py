@@ -125,7 +125,8 @@ def _follow(picture: Picture, hints: Hints, before: Sighting) -> Sighting:
         if here.known.mean() < 0.25:
             raise
         return here
-    if _is_within(found.lattice, before.lattice) and found.known.sum() <= here.known.sum() + 2:
+    shrank = found.lattice.shape != before.lattice.shape and _is_within(found.lattice, before.lattice)
+    if shrank and found.known.sum() <= here.known.sum() + 2:
         return here
     renamed = sight(picture, found.lattice, hints, before)
     return renamed if found.dragons == before.dragons and _is_same_game(renamed, found) else found
