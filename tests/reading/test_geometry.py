@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 import scenes
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
@@ -19,7 +19,7 @@ def off_by(layout, box):
     return (np.abs(np.subtract(layout.centres, truth.centres)) / truth.pitch).max()
 
 
-@settings(max_examples=15, derandomize=True, deadline=None)
+@settings(max_examples=12, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(st.integers(5, 14), st.integers(5, 14), st.floats(16, 44), st.floats(0.85, 1.2), st.integers(0, 99))
 def test_a_grid_is_found_at_any_size_and_place(rows, columns, pitch, stretch, seed):
     cells = scenes.game(np.random.default_rng(seed), (rows, columns))

@@ -14,7 +14,7 @@ OVERHANG = 0.25  # of a cell may lie beyond the picture's edge
 _PHASES = 24
 
 
-def fit(levels: list[Level], box: Box, pitch: tuple[float, float], slack: float = 0.05) -> Lattice:
+def fit(levels: list[Level], box: Box, pitch: tuple[float, float], slack: float = 0.11) -> Lattice:
     """Lines over the box and a little beyond, at some fixed place in each period. `slack` is the doubt in `pitch`."""
     level = level_for(levels, pitch)
     lines = []

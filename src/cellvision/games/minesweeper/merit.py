@@ -57,7 +57,8 @@ def fresh(kinds: Ints, odds: Floats, crops: Crops, distance: float) -> float:
     colours = small.mean((2, 3))
     steps = np.abs(np.diff(colours, axis=1)).max(2)[hidden[:, 1:] & hidden[:, :-1]]
     two_coloured = len(steps) and np.quantile(steps, 0.9) > 30
-    textured = np.median(np.abs(np.diff(small[hidden][:, 4:-4, 4:-4], 2, axis=1)).mean((1, 2, 3))) > 4
+    middles = small[hidden][:, 4:-4, 4:-4]
+    textured = all(np.median(np.abs(np.diff(middles, 2, axis)).mean((1, 2, 3))) > 4 for axis in (1, 2))
     if two_coloured or (textured and distance > 0.85):
         return 0.0
     blankness = float(odds[hidden][:, [ZERO, HIDDEN]].sum())
