@@ -37,7 +37,7 @@ def drawn(seed):
         family, shape, state = (options[index % len(options)] for options in (FAMILIES, SHAPES, STATES))
         pitch = float(np.exp(random.uniform(np.log(12), np.log(min(120, 1000 / max(shape))))))
         art = scenes.tiles(family, 1000 * seed + index, UNTRAINED)
-        scene = scenes.scene(scenes.game(random, shape, state), art, pitch, seed=index)
+        scene = scenes.scene(scenes.game(random, shape, state), art, pitch, seed=index, chequered=family == "lawn")
         yield family, compressed(scene.picture, 75) if random.random() < 0.25 else scene.picture, scene.cells
 
 

@@ -59,11 +59,16 @@ def desktop(random, size):
     return picture
 
 
-def scene(cells, art, pitch=24, size=(960, 640), seed=0, at=None):
+def scene(cells, art, pitch=24, size=(960, 640), seed=0, at=None, chequered=False):
     """A board in a window with a frame and a counter, somewhere on a desktop."""
     random = np.random.default_rng(seed)
     board = board_picture(art, cells, pitch if isinstance(pitch, tuple) else (pitch, pitch))
     height, width = board.shape[:2]
+    if chequered:
+        odd = (np.indices(np.shape(cells)).sum(0) % 2).astype(np.uint8)
+        board = cv2.subtract(
+            board, cv2.resize(np.dstack([8 * odd] * 3), (width, height), interpolation=cv2.INTER_NEAREST)
+        )
     frame, header = int(random.integers(3, 30)), int(random.integers(30, 70))
     size = max(size[0], width + 2 * frame + 20), max(size[1], height + 2 * frame + header + 20)
     picture = desktop(random, size)

@@ -70,10 +70,13 @@ def test_a_picture_cropped_to_the_board():
 
 
 def test_a_chequered_lawn_with_no_lines():
-    scene = scenes.scene(scenes.game(np.random.default_rng(2), (8, 10)), scenes.tiles("lawn", 1), 45)
-    x, y = scene.box[:2]
-    for r, c in np.ndindex(8, 10):
-        scene.picture[y + 45 * r : y + 45 * (r + 1), x + 45 * c : x + 45 * (c + 1)] -= 8 * ((r + c) % 2)
+    scene = scenes.scene(scenes.game(np.random.default_rng(2), (8, 10)), scenes.tiles("lawn", 1), 45, chequered=True)
+    assert read(scene.picture).cells == scene.cells
+
+
+def test_flags_on_red_tiles_are_not_wrong_flags():
+    red = cv2.addWeighted(ART["flag"], 0.55, np.full_like(ART["flag"], (16, 16, 240)), 0.45, 0)
+    scene = scenes.scene(scenes.game(np.random.default_rng(1), (12, 12)), ART | {"flag": red})
     assert read(scene.picture).cells == scene.cells
 
 

@@ -41,9 +41,7 @@ def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     lean, unsettled = np.zeros(kinds.shape), blank
     for _ in range(2):  # the cells that prove empty leave the numbers beside them fewer to choose from
         votes, needed = _rule_votes(kinds, unsettled, number)
-        unlike = 0.6 * float(np.median(to_open[needed[blank]])) if needed.any() else np.inf
-        if to_open.min() < _FAMILY:
-            unlike = min(unlike, 4 * _FAMILY)
+        unlike = _parting(float(to_open.min()), float(np.median(to_open[needed[blank]])) if needed.any() else np.inf)
         likeness = np.clip(4 * np.log((to_open + 1.5) / (unlike + 1.5)), -3, 3) if np.isfinite(unlike) else 0
         likeness = np.where(framed, np.minimum(likeness, 1), likeness)
         total = (said + np.where(unsettled, votes, -3))[blank] + likeness
@@ -54,6 +52,14 @@ def leaning(kinds: Ints, odds: Floats, taught: Floats, crops: Crops) -> Floats:
     pull = around(blank & (lean > 3)) - around(blank & (lean < -3))
     lean[blank] += (families.counts[families.index] <= 2) * np.clip(3 * pull[blank], -4, 4)
     return lean
+
+
+def _parting(nearest: float, hidden: float) -> float:
+    """The distance from the numbers' rims that parts empty from hidden, given the least one and a hidden cell's."""
+    if nearest < _FAMILY:
+        return min(0.6 * hidden, 4 * _FAMILY)
+    # Large digits reach into the rim, and then even an empty cell is far from them.
+    return max(0.6 * hidden, (nearest + hidden) / 2) if nearest < 0.9 * hidden else 0.6 * hidden
 
 
 def _rule_votes(kinds: Ints, blank: Ints, number: Ints) -> tuple[Floats, Ints]:

@@ -28,12 +28,13 @@ def in_play(kinds: Ints, confidence: Floats, odds: Floats, crops: Crops) -> floa
     faults = int(broken(kinds).sum())
     if min(kinds.shape) < 3 or unknown.mean() > 0.5 or not (kinds >= HIDDEN)[~unknown].any():
         return 0.0
-    # Unknown cells in a block are a window over the board. Strewn about, they are text.
-    strewn = unknown.sum() - cv2.morphologyEx(unknown.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3))).sum()
-    if strewn > 0.45 * (number | marked).sum() + 2 or unknown.sum() > 2 * (number | marked).sum() + 0.15 * kinds.size:
+    if unknown.sum() > 2 * (number | marked).sum() + 0.15 * kinds.size:
         return 0.0
-    if marked.sum() < max(3, 0.1 * number.sum()) and (faults > 0.3 * number.sum() or _table(kinds, odds, crops)):
-        return 0.0
+    if marked.sum() < max(3, 0.1 * number.sum()):  # with no flags or mines to vouch for it, digits may be any table
+        # Unknown cells in a block are a window over the board. Strewn about, they are text.
+        strewn = unknown.sum() - cv2.morphologyEx(unknown.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3))).sum()
+        if strewn > 0.45 * number.sum() + 2 or faults > 0.3 * number.sum() or _table(kinds, odds, crops):
+            return 0.0
     # An empty cell opens its neighbours, so few of them touch a hidden one.
     unopened = int(((kinds == ZERO) & (around(kinds == HIDDEN) > 0)).sum())
     worth = np.where(number, 1.0, np.where(marked, 0.5, 0.25)) * confidence

@@ -20,7 +20,7 @@ from ...pictures import Crops, Floats, Ints
 from ..lattices import Reading
 from . import merit
 from .blanks import covered, leaning
-from .kinds import CLASSES, EXPLODED, FLAG, HIDDEN, MINE, NONE, ZERO, around, broken, is_number
+from .kinds import CLASSES, EXPLODED, FLAG, HIDDEN, MINE, NONE, WRONG_FLAG, ZERO, around, broken, is_number
 from .scoring import Scores, score
 
 _LABELS = np.array([*CLASSES[:NONE], UNKNOWN])
@@ -68,9 +68,10 @@ def _settled(
     kinds[(kinds == MINE) & (scores.odds[:, EXPLODED] > scores.odds[:, MINE])] = EXPLODED
     kinds, confidence, sure = kinds[index], confidence[index], (odds.max(1) >= LIKELY)[index]
 
-    hit = (kinds == EXPLODED) & (scores.taught[index] < 0.5)
-    if hit.sum() > max(2, (kinds == MINE).sum()):  # this skin draws all its mines on fire
-        kinds[hit] = MINE
+    for rare, usual in ((EXPLODED, MINE), (WRONG_FLAG, FLAG)):
+        alarming = (kinds == rare) & (scores.taught[index] < 0.5)
+        if alarming.sum() > 2 * (kinds == usual).sum() + 2:  # this skin draws the usual one on red
+            kinds[alarming] = usual
     kinds[covered(kinds, crops, field)] = NONE
     blank = kinds == HIDDEN
     lean = leaning(np.where(sure, kinds, NONE), scores.odds[index], scores.taught[index], crops)
