@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from . import games, pictures
 from .board import Board, Box, Point
 from .classify.skin import Skin
 from .errors import BadInput, BoardNotFound
-from .games.protocol import Hints
+from .games.protocol import CutShort, Hints
 from .geometry.search import find
 from .pictures import Channels, Crops, Picture
 
@@ -67,16 +68,19 @@ def read(
 
 def _read_any(picture: Picture, hints: Hints) -> Board:
     best, lead = None, POSSIBLE
-    for game in games.NAMES:
+    tries = deque((game, True) for game in games.NAMES)
+    while tries and lead < SURE:
+        game, hurried = tries.popleft()
+        reader = games.reader(game)
         try:
-            reader = games.reader(game)
-            board = reader.read(picture, hints)
+            board = reader.read(picture, replace(hints, hurried=hurried))
+        except CutShort:
+            tries.append((game, False))
         except (BoardNotFound, BadInput):
             continue
-        if (score := reader.plausibility(board)) >= lead:
-            best, lead = board, score
-        if lead >= SURE:
-            break
+        else:
+            if (score := reader.plausibility(board)) >= lead:
+                best, lead = board, score
     if best is None:
         raise BoardNotFound(
             "no board of a known game is in the picture: name it with --game, or use `cellvision teach`"

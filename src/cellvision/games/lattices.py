@@ -15,7 +15,7 @@ from ..geometry.extent import Span
 from ..geometry.lattice import Lattice
 from ..geometry.search import Field, Survey, in_box
 from ..pictures import Crops, Floats, Ints, Picture
-from .protocol import Hints
+from .protocol import CutShort, Hints
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,12 @@ def search(survey: Survey, hints: Hints, namer: Namer) -> Reading | None:
     if hints.box is not None:
         readings = (namer.name(survey, lattice, None) for lattice in in_box(survey.picture, hints.box, hints.shape))
         return max(readings, key=lambda reading: reading.merit, default=None)
+    if hints.hurried:
+        survey.hurried = True
+        for reading, _ in candidates(survey, namer, hints.shape):
+            if reading.convincing:
+                return reading
+        raise CutShort("no board shows at first sight")
     best = None
     for reading, field in candidates(survey, namer, hints.shape):
         if reading.merit > (best.merit if best else 0):

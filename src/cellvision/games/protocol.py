@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from ..errors import BoardNotFound
+
 if TYPE_CHECKING:
     from ..board import Board, Box
     from ..classify.model import Model
@@ -24,6 +26,11 @@ class Hints:
     like: Board | None = None
     box: Box | None = None
     shape: tuple[int, int] | None = None
+    hurried: bool = False  # the game is not known: a reader may raise `CutShort` before a slow search
+
+
+class CutShort(BoardNotFound):
+    """A hurried look found nothing sure. It is worth a full one if no other game is found."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ class Survey:
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
         self.whole: Box = (0, 0, picture.shape[1], picture.shape[0])
+        self.hurried = False  # try only the strongest seeds, in the phase that their lines give
         self.least_weight = 0.0  # a caller that has found something may raise this, to skip weaker seeds
         self.taken: list[Lattice] = []  # and may add it here, to skip the seeds within it
 
@@ -78,14 +79,20 @@ class Survey:
         """The grids in the picture, the most promising first. A judge corrects their phase, and drops the hopeless."""
         found: list[Lattice] = []
         scans = 0
-        for seed in self._all_seeds():
+        for seed in islice(self._all_seeds(), 2 if self.hurried else None):
             core, clarity = self._core(seed)
             if core is None or any(_continues(core, other) for other in found):
                 continue
             if judge is not None:
                 boxes = judging.samples(self.picture, core, 8)
                 belief = float(judging.fitness(self.picture, boxes, judge, np.zeros((1, 2)))[0][0])
-                if (belief < 0.5 or clarity < CLEAR_LINES) and (scans < _MOST_SCANS or belief > 0.6):
+                if self.hurried and belief < 0.7:
+                    continue
+                if (
+                    not self.hurried
+                    and (belief < 0.5 or clarity < CLEAR_LINES)
+                    and (scans < _MOST_SCANS or belief > 0.6)
+                ):
                     scans += 1
                     core, belief = judging.rephased(self.picture, core, judge)
                 if belief < 0.3 or any(_continues(core, other) for other in found):
