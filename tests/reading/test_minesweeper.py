@@ -64,6 +64,13 @@ def test_other_screens(spoil):
     assert read(spoil(cv2.imread(str(CAPTURES[0].with_suffix(".png"))))).cells == truth["cells"]
 
 
+def test_a_fresh_board_of_stippled_tiles_that_spans_its_window():
+    picture = np.full((460, 409, 3), 255, np.uint8)
+    picture[28:429, 4:405] = np.where(np.indices((401, 401, 3))[:2].sum(0) % 2, 255, 127)
+    picture[28:429:50, 4:405], picture[28:429, 4:405:50] = 0, 0
+    assert read(picture).cells == [["hidden"] * 8] * 8
+
+
 def test_a_picture_cropped_to_the_board():
     cells = scenes.game(np.random.default_rng(0), (9, 9))
     assert read(board_picture(ART, cells, (24, 24))[1:, :-1]).cells == cells

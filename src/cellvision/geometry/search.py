@@ -124,7 +124,7 @@ class Survey:
         """Follow a core's lines over a box, and on beyond it for as long as the grid goes."""
         field, pitch = None, core.pitch
         for margin in (1, 3, 6, 12, 24, 48):
-            fitted = lines.aligned(lines.fit(self.levels, _limited(box, core), pitch, 0.035), core)
+            fitted = lines.aligned(lines.fit(self.levels, _limited(box, core), pitch, 0.06), core)
             around = lines.within(fitted.grown(margin, margin, margin, margin), self.whole)
             if around is None or (wider := self._field_in(around)) is None:
                 break

@@ -94,6 +94,9 @@ def covered(kinds: Ints, crops: Crops, field: Callable[[], Field]) -> Ints:
     sides = found.inside(found.evidence.sides)
     tile = ~strange & ((sides == 4) | found.inside(found.merged) | ~blank) & (around(strange) == 0)
     suspect = blank & ~tile & (found.inside(np.minimum(*found.evidence.structure)) < 3)
+    number = is_number(kinds)
+    if suspect.any() and number.any() and (sides[number] == 4).mean() < 0.7:  # open cells have no lines on this skin
+        suspect[suspect] = _nearest(_grounds(crops[suspect.ravel()]), _grounds(_some(crops, number))) > _FAMILY
     if tile.any() and suspect.any():
         gaps = _nearest(thumbnails(crops[suspect.ravel()])[:, _RIM], _rims(crops, tile))
         strange[suspect] = (gaps > 6) & (sides[suspect] < 4) & ~found.inside(found.merged)[suspect]

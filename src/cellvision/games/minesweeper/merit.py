@@ -73,8 +73,8 @@ def bounded(survey: Survey, field: Field | None, odds: Floats) -> float:
     lattice, raised, tiles = field.lattice, _raised(odds), field.evidence.worth > 0
     room, cells = survey.room(lattice), field.inside(tiles).size
     beyond = int(tiles.sum() - field.inside(tiles).sum())
-    backdrop = ((room < 0.3).sum() >= 3 and (raised < 0.8 or cells > _MOST_CROPPED)) or survey.runs_off(lattice)
-    boxed = room.min() > 0.3 and beyond <= 0.05 * cells and min(lattice.shape) >= 5
+    backdrop = ((room < 0.3).sum() >= 3 and (raised < 0.6 or cells > _MOST_CROPPED)) or survey.runs_off(lattice)
+    boxed = (room < 0.3).sum() <= 2 and beyond <= 0.05 * cells and min(lattice.shape) >= 5
     boxed = boxed and field.inside(field.evidence.colour).mean() < _WHITE
     squareness = min(lattice.pitch) / max(lattice.pitch)
     if backdrop or (raised < 0.3 and not boxed) or field.inside(tiles).mean() < 0.6:
