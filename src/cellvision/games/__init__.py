@@ -1,4 +1,4 @@
-"""The registry of games. A game is a folder with one module for each part in `protocol.py`, loaded when first needed."""
+"""The registry of games. A game is a folder with a module for each part in `protocol.py`, loaded when needed."""
 
 from __future__ import annotations
 
