@@ -94,7 +94,7 @@ def _correlations(detail: Floats) -> tuple[Floats, Floats]:
         one, other = (padded[top : top + height : 2, left : left + width] for left, top in ((x, y), (x + dx, y + dy)))
         lines = np.einsum("ijk,ijk->ik", one.reshape(rows, -1, width), other.reshape(rows, -1, width))
         both = lines.reshape(rows, columns, _BLOCK) @ np.full(_BLOCK, 2 / _BLOCK**2, np.float32)
-        return cv2.blur(both, (_WINDOW, _WINDOW), borderType=cv2.BORDER_CONSTANT)
+        return np.asarray(cv2.blur(both, (_WINDOW, _WINDOW), borderType=cv2.BORDER_CONSTANT))
 
     power = product(0, 0) + _QUIET
     return (
