@@ -34,6 +34,11 @@ class Job:
     source: Any
     overlay: Path | None
 
+    def anchored(self) -> "Job":
+        """The job with absolute paths, for a worker that was started in another folder."""
+        source = Path(self.source).absolute() if isinstance(self.source, str | Path) else self.source
+        return Job(self.name, source, self.overlay and self.overlay.absolute())
+
 
 def read(
     images: Annotated[
@@ -101,7 +106,7 @@ def _read_all(batch: list[Job], options: dict[str, Any], jobs: int | None) -> It
 
     if "skin" in options:
         _ = options["skin"].model  # fitted once here, and sent along
-    work = (delayed(_read_one)(job, options) for job in batch)
+    work = (delayed(_read_one)(job.anchored(), options) for job in batch)
     return (board for board in Parallel(jobs or -1, return_as="generator")(work))
 
 

@@ -38,7 +38,8 @@ def _pitch(wave: Floats, rough: float, slack: float) -> float:
     power = np.abs(np.fft.rfft(wave, size))
     pitches = rough * (1 + np.linspace(-slack, slack, 401))
     harmonics = np.arange(1, max(2, int(rough / 2.3)) + 1)[:, None]
-    return float(pitches[np.interp(size * harmonics / pitches, np.arange(len(power)), power).sum(0).argmax()])
+    strength = np.interp(size * harmonics / pitches, np.arange(len(power)), power).sum(0)
+    return float(pitches[(strength * (1 - 2 * np.abs(pitches / rough - 1))).argmax()])  # a close call goes to `rough`
 
 
 def _bent(wave: Floats, even: Floats, pitch: float) -> Floats:
