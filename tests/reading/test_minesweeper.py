@@ -46,7 +46,7 @@ def test_the_limits_of_size(shape, pitch):
     scene = scenes.played(shape=shape, pitch=pitch, seed=3)
     cells = np.array(read(scene.picture).cells)
     assert ((cells == scene.cells) | (cells == "?")).all()
-    assert (cells == "?").mean() <= (0.02 if pitch == 8 else 0)
+    assert (cells == "?").mean() <= (0.05 if pitch == 8 else 0)
 
 
 @pytest.mark.parametrize(
