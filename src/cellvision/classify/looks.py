@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ..pictures import SIDE, Crops, Floats, Ints
+from .space import squared_distances
 
 SPOT = 7  # times the tolerance by which any one spot may differ: a small mark barely moves the mean
 _SMALL = 16
@@ -30,6 +31,17 @@ def thumbnails(crops: Crops) -> Floats:
     column = np.ascontiguousarray(crops).reshape(-1, SIDE, 3)
     small = cv2.resize(column, (_SMALL, _SMALL * len(crops)), interpolation=cv2.INTER_AREA)
     return small.reshape(len(crops), -1).astype(np.float32)
+
+
+def inner_thumbnails(crops: Crops) -> Floats:
+    """Thumbnails without their outermost pixels, which the neighbours bleed into."""
+    return thumbnails(crops).reshape(-1, _SMALL, _SMALL, 3)[:, 1:-1, 1:-1].reshape(-1, 3 * (_SMALL - 2) ** 2)
+
+
+def differences(these: Floats, those: Floats) -> Floats:
+    """From each row of pixels to each other one, in levels (root mean square)."""
+    levels: Floats = np.sqrt(squared_distances(these - 128, those - 128) / those.shape[1])
+    return levels
 
 
 def group(crops: Crops, tolerance: float = 3.0) -> Looks:

@@ -27,6 +27,11 @@ _STEEPNESS = 4.0  # turns the SVM's margins into odds: a crop on the margin scor
 _MOST_EXTRA = 3000  # samples that an SVM keeps beside its support vectors, to measure distance with
 
 
+def familiarity(distance: Floats) -> Floats:
+    """About 1 for a crop like those taught, a half where strangers begin, and soon 0 beyond."""
+    return 1 / (1 + (distance / STRANGE) ** 8)
+
+
 @dataclass(frozen=True)
 class Naming:
     """What a model makes of some crops."""
@@ -43,7 +48,7 @@ class Naming:
     @property
     def confidence(self) -> Floats:
         """The best score, falling to half of it at the distance where strangers begin."""
-        confidence: Floats = self.scores.max(1) / (1 + (self.distance / STRANGE) ** 8)
+        confidence: Floats = self.scores.max(1) * familiarity(self.distance)
         return confidence
 
     @property

@@ -10,8 +10,7 @@ from ..board import UNKNOWN, Board, Point
 from ..geometry.lattice import Lattice
 from ..geometry.watch import Watch
 from ..pictures import Crops, Floats, Ints, Picture
-from .looks import SPOT, group, thumbnails
-from .space import squared_distances
+from .looks import SPOT, differences, group, inner_thumbnails
 
 _SAME = 3.0  # levels, root mean square, within which a crop has a known look
 _MOST_LOOKS = 400
@@ -42,10 +41,12 @@ class Track:
     ) -> Track:
         leaders = group(crops).leaders
         leaders = leaders[labels.ravel()[leaders] != UNKNOWN]
-        looks = _inner(crops[leaders])
+        looks = inner_thumbnails(crops[leaders])
         names = list(zip(labels.ravel()[leaders].tolist(), confidence.ravel()[leaders].tolist(), strict=True))
         if earlier is not None and earlier.lattice is lattice and len(looks):
-            kept = np.flatnonzero(_gaps(earlier.looks, looks).min(1) > 2 * _SAME)[: max(_MOST_LOOKS - len(looks), 0)]
+            kept = np.flatnonzero(differences(earlier.looks, looks).min(1) > 2 * _SAME)[
+                : max(_MOST_LOOKS - len(looks), 0)
+            ]
             looks, names = np.vstack([looks, earlier.looks[kept]]), names + [earlier.names[index] for index in kept]
         watch = Watch.over(picture, lattice)
         return cls(lattice, labels.astype(object), confidence, crops, watch, looks, names, lattice.centres)
@@ -76,7 +77,7 @@ class Track:
             fresh = np.array(
                 [self.lattice.part(r, c, r + 1, c + 1).sheet(picture) for r, c in np.argwhere(changed).tolist()]
             )
-        gaps = _gaps(small := _inner(fresh), self.looks)
+        gaps = differences(small := inner_thumbnails(fresh), self.looks)
         if gaps.min(1).max() > _SAME or np.abs(small - self.looks[gaps.argmin(1)]).max() > SPOT * _SAME:
             return None
         named = np.array([label for label, _ in self.names])
@@ -87,13 +88,3 @@ class Track:
         crops = crops.copy()
         crops[changed.ravel()] = fresh
         return replace(self, labels=labels, confidence=confidence, crops=crops, watch=watch)
-
-
-def _inner(crops: Crops) -> Floats:
-    """Thumbnails without their outermost pixels, which the neighbours bleed into."""
-    return thumbnails(crops).reshape(-1, 16, 16, 3)[:, 1:-1, 1:-1].reshape(-1, 14 * 14 * 3)
-
-
-def _gaps(these: Floats, those: Floats) -> Floats:
-    gaps: Floats = np.sqrt(squared_distances(these - 128, those - 128) / those.shape[1])
-    return gaps

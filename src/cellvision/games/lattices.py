@@ -129,8 +129,7 @@ def candidates(survey: Survey, namer: Namer, shape: tuple[int, int] | None = Non
             lattice, _ = judging.nudged(survey.picture, reading.lattice, namer.judge, 0.035)
             if lattice.box != reading.lattice.box:
                 reading = max(reading, namer.name(survey, lattice, field), key=lambda each: (each.merit, each.known))
-        span = _trimmed(field, reading, namer)
-        if shape is None and span != (0, 0, *reading.lattice.shape):
+        if shape is None and (span := _trimmed(field, reading, namer)) != (0, 0, *reading.lattice.shape):
             field = field.narrowed(span)
             reading = namer.name(survey, survey.refitted(reading.lattice.part(*span)), field)
         yield reading, field

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from ..board import UNKNOWN, Board
-from ..classify.looks import thumbnails
+from ..classify.looks import inner_thumbnails, thumbnails
 from ..classify.space import squared_distances
 from ..errors import BadInput, BoardNotFound, listed
 from ..geometry import lines
@@ -162,7 +162,7 @@ def _refuse_other_shape(picture: Picture, placing: _Placing, labels: Ints) -> No
 
 def _refuse_strays(crops: Crops, labels: Ints, cells: list[tuple[int, int]]) -> None:
     """In a noisy picture no two crops are equal. A slip shows as a cell far more like another label than its own."""
-    looks = thumbnails(crops).reshape(-1, 16, 16, 3)[:, 1:-1, 1:-1].reshape(len(crops), -1) - 128  # less the neighbours
+    looks = inner_thumbnails(crops) - 128
     strays: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for label in np.unique(labels).tolist():
         own = np.flatnonzero(labels == label)

@@ -19,9 +19,7 @@ _COARSE = np.arange(-3, 4) / 7
 
 def samples(picture: Picture, lattice: Lattice, count: int) -> Floats:
     """The boxes of a few cells that say much about the phase: busy, yet of a look that recurs."""
-    rows, columns = lattice.shape
-    top, left = max(rows - 12, 0) // 2, max(columns - 12, 0) // 2
-    lattice = lattice.part(top, left, min(top + 12, rows), min(left + 12, columns))
+    lattice = lattice.middle(12)
     small = lattice.cut(picture, 8).astype(np.float32)
     flat = small.reshape(len(small), -1)
     lengths = (flat**2).sum(1)

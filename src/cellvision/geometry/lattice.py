@@ -59,6 +59,12 @@ class Lattice:
         """The rows from `top` up to `bottom`, and the columns from `left` up to `right`."""
         return Lattice(self.xs[left : right + 1], self.ys[top : bottom + 1])
 
+    def middle(self, most: int) -> Lattice:
+        """The central cells, at most `most` each way."""
+        rows, columns = self.shape
+        top, left = max(rows - most, 0) // 2, max(columns - most, 0) // 2
+        return self.part(top, left, min(top + most, rows), min(left + most, columns))
+
     def moved(self, dx: float, dy: float) -> Lattice:
         return Lattice(self.xs + dx, self.ys + dy)
 

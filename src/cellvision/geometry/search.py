@@ -178,9 +178,7 @@ class Survey:
         better = lines.within(fitted, lattice.box, 0.45)
         if better is None or better.shape != lattice.shape:
             return lattice
-        rows, columns = better.shape
-        top, left = max(rows - 10, 0) // 2, max(columns - 10, 0) // 2
-        middle = better.part(top, left, min(top + 10, rows), min(left + 10, columns))
+        middle = better.middle(10)
         moved, clarity = lines.phased(self.picture, middle)
         shift = np.subtract(moved.box[:2], middle.box[:2])
         return better.moved(*shift) if clarity >= CLEAR_LINES and np.abs(shift / better.pitch).max() < 0.15 else better

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...board import UNKNOWN, Board
 from ...classify.looks import group
-from ...classify.model import STRANGE, Model
+from ...classify.model import Model, familiarity
 from ...errors import BadInput, BoardNotFound
 from ...geometry.lattice import Lattice
 from ...geometry.search import Field, Survey
@@ -28,7 +28,7 @@ class Namer:
 
     def judge(self, crops: Crops) -> tuple[Floats, Floats]:
         distance = self.model.name(crops).distance
-        return _belief(distance), distance
+        return familiarity(distance), distance
 
     def name(self, survey: Survey, lattice: Lattice, field: Field | None) -> lattices.Reading:
         crops = lattice.cut(survey.picture)
@@ -43,12 +43,8 @@ class Namer:
             confidence[known].sum() ** 0.5 * known.mean() ** 2 * variety * closeness * (known.mean() >= _LEAST_KNOWN)
         )
         convincing = bool(known.all()) and variety >= min(len(self.model.classes), 3)
-        belief, distance = _belief(naming.distance).reshape(lattice.shape), float(np.median(naming.distance))
+        belief, distance = familiarity(naming.distance).reshape(lattice.shape), float(np.median(naming.distance))
         return lattices.Reading(lattice, crops, labels, confidence, belief, distance, float(merit), convincing)
-
-
-def _belief(distance: Floats) -> Floats:
-    return 1 / (1 + (distance / STRANGE) ** 8)
 
 
 def read(picture: Picture, hints: Hints) -> Board:

@@ -11,8 +11,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from ...classify.looks import group, thumbnails
-from ...classify.space import squared_distances
+from ...classify.looks import differences, group, thumbnails
 from ...geometry.search import Field
 from ...pictures import Crops, Floats, Ints
 from .kinds import FLAG, HIDDEN, NONE, ZERO, around, is_number
@@ -128,5 +127,5 @@ def _grounds(crops: Crops) -> Floats:
 
 
 def _nearest(these: Floats, those: Floats) -> Floats:
-    gaps: Floats = np.sqrt(squared_distances(these - 128, those - 128).min(1) / those.shape[1])
+    gaps: Floats = differences(these, those).min(1)
     return gaps

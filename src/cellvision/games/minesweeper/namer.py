@@ -11,7 +11,7 @@ import numpy as np
 
 from ...board import UNKNOWN
 from ...classify.looks import Looks, group, thumbnails
-from ...classify.model import LIKELY, STRANGE
+from ...classify.model import LIKELY, STRANGE, familiarity
 from ...classify.skin import Skin
 from ...classify.space import squared_distances
 from ...geometry.lattice import Lattice
@@ -63,7 +63,7 @@ def _settled(
     if (odds[:, NONE] > 0.3).any():
         odds[index[field().inside(field().merged)], NONE] = 0
     odds = _with_rules(_shared(_among_cells(odds, looks, crops[looks.leaders]), crops[looks.leaders]), index)
-    confidence = odds.max(1) / (1 + (scores.distance / STRANGE) ** 8)
+    confidence = odds.max(1) * familiarity(scores.distance)
     kinds = np.where(scores.distance > STRANGE, NONE, odds.argmax(1))
     kinds[(kinds == MINE) & (scores.odds[:, EXPLODED] > scores.odds[:, MINE])] = EXPLODED
     kinds, confidence, sure = kinds[index], confidence[index], (odds.max(1) >= LIKELY)[index]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...classify.model import STRANGE, Naming, shipped_model
+from ...classify.model import STRANGE, Naming, familiarity, shipped_model
 from ...classify.skin import Skin
 from ...pictures import Crops, Floats
 from .kinds import CLASSES, HIDDEN, NONE, NOT_A_CELL, ZERO
@@ -26,7 +26,7 @@ class Scores:
     @property
     def belief(self) -> Floats:
         """That each crop is one whole cell."""
-        belief: Floats = (1 - self.odds[:, NONE]) / (1 + (self.distance / STRANGE) ** 8)
+        belief: Floats = (1 - self.odds[:, NONE]) * familiarity(self.distance)
         return belief
 
 
