@@ -14,7 +14,7 @@ from cellvision.errors import CellVisionError
 _TOP = Path(__file__).resolve().parents[1]
 CLASSIFIERS = "minesweeper", "orbs", "solitaire"
 # In the order in which they rest on each other. The networks of a group are trained side by side.
-GROUPS = {"classifiers": CLASSIFIERS, "locator": ("finder", "inspector"), "deciding": ("minefield", "pieces")}
+GROUPS = {"classifiers": CLASSIFIERS, "locator": ("finder", "inspector"), "deciding": ("minefield", "pieces", "walls")}
 
 
 def main() -> None:

@@ -36,6 +36,9 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
                 held[r, max(c, 0) : c + 1 + (random.random() < 0.3)] = True
                 c = int(np.clip(c + random.integers(2) - (offsets[r] == 0), 0, columns - 2))
                 held[r] |= r % 2 == 0 and r < bars
+    if random.random() < 0.25:  # a figure that stands clear of the walls
+        halves, (before, after) = 2 * (np.arange(columns) + offsets[:, None]), random.integers(0, columns - 2, 2)
+        held &= (halves >= before) & (halves < 2 * columns - 1 - pick(random, (before, after)))
     if random.random() < 0.08:  # the last few
         held[:] = False
         held[: int(random.integers(1, 3)), int(random.integers(columns - 1)) :][:, : int(random.integers(1, 3))] = True
@@ -58,11 +61,9 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         else paint.resized(each, side, side)
         for each in sprites
     ]
-    top, size = (
-        round((width - rise) / 2),
-        (round((columns + 0.5 * (not short)) * width), rows * rise + max(width - rise, 0)),
-    )
-    top = max(top, 0)
+    gap = round(width * pick(random, (0, random.uniform(-0.13, 0.1), random.uniform(-0.05, 0.3))))  # up to each wall
+    top = max(round((width - rise) / 2), 0)
+    size = round((columns + 0.5 * (not short)) * width) + 2 * gap, rows * rise + max(width - rise, 0)
     image, ground = np.zeros((size[1], size[0], 4), np.uint8), paint.any_colour(random)
     behind = pick(random, ("plain", "plain", "picture", "picture", "picture", "picture", "chequer", "chequer", "clear"))
     if behind == "chequer":
@@ -95,7 +96,7 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
     index, slots = random.integers(len(sprites), size=shape), random.random() < 0.06
     restless, motion = pick(random, (0, 0, 0.05, 0.1, 0.2, 1)), any_motion(random) * (1, 0.3, 0.3, 1, 1)
     for r, c in np.argwhere(places != OUTSIDE if slots else places == CELL).tolist():
-        x, y = (c + 0.5 + offsets[r]) * width, top + (r + 0.5) * rise
+        x, y = gap + (c + 0.5 + offsets[r]) * width, top + (r + 0.5) * rise
         if places[r, c] == CELL:
             sprite = sprites[index[r, c]]
             paint.centre(image, animated(random, sprite, motion) if random.random() < restless else sprite, x, y)
@@ -114,6 +115,9 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
     if coarse and random.random() < 0.3:  # an old screen, dark between its lines
         image[:: int(random.integers(2, 4)), :, :3] //= int(random.integers(2, 6))
         image[..., :3] = image[..., :3] * random.uniform(0.5, 1)
+    frame = pick(random, ("pillars",) * 4 + ("needed",) * 3 + ("needed" if behind == "clear" else "any",))
+    if behind in ("plain", "clear") and held[:2].all() and random.random() < 0.7:  # full rows need no walls
+        frame = "page" if behind == "plain" else "none"
     labels = np.where(places == CELL, index.astype(str), "empty")
     return Drawing(
         image,
@@ -121,9 +125,9 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         "bubbles",
         places,
         ground,
-        (0, top),
+        (gap, top),
         labels,
         shifted,
-        "needed" if behind == "clear" else "any",
+        frame,
         sprites,
     )

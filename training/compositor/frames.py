@@ -22,6 +22,9 @@ def surround(random: Generator, stock: Stock, canvas: Picture, board: Drawing, r
     if board.frame == "classic":
         _classic(random, stock, canvas, board, rect, unit)
         return
+    if board.frame == "pillars":
+        _pillars(random, stock, canvas, board, rect, unit)
+        return
     if board.frame == "none":
         if board.game == "orbs":
             if random.random() < 0.6:
@@ -74,6 +77,34 @@ def surround(random: Generator, stock: Stock, canvas: Picture, board: Drawing, r
         _coordinates(
             random, stock, canvas, board, rect, paint.legible(random, colours[0] if board.frame == "margin" else page)
         )
+
+
+def _pillars(random: Generator, stock: Stock, canvas: Picture, board: Drawing, rect: Rect, unit: float) -> None:
+    """A pipe, a post or a wall of blocks on either side of a field, and a beam over it. Some are ragged, or fade."""
+    if random.random() < 0.5:
+        canvas[:] = backdrops.scenery(random, stock, *canvas.shape[1::-1], unit)
+    elif random.random() < 0.3:
+        paint.fill(canvas, (0, 0, *canvas.shape[1::-1]), board.ground)
+    width, height = max(round(unit * paint.log_uniform(random, 0.1, 2)), 2), rect[3] - rect[1] + round(2 * unit)
+    colour = pick(random, (paint.legible(random, board.ground), paint.any_colour(random), paint.vivid(random)))
+    if random.random() < 0.4:
+        blocks = tiles.Tiles(random, pitch := (width, max(round(unit * paint.log_uniform(random, 0.3, 2)), 2)))
+        post = tiles.sheet((height // pitch[1] + 1, 1), pitch, colour / 3)
+        paint.paste(post, np.tile(blocks.of(colour), (height // pitch[1] + 1, 1, 1)), 0, 0)
+    else:
+        shades = cv2.resize(random.uniform(0.4, 1.1, (1, int(random.integers(1, 6)))), (width, height))
+        post = paint.lit(tiles.sheet((1, 1), (width, height), colour), shades.astype(np.float32))
+    grain = paint.noise(random, width, len(post), unit * paint.log_uniform(random, 0.08, 0.6))
+    post = paint.lit(post, 1 + np.float32(pick(random, (0, 0.1, 0.3))) * grain)
+    post[np.arange(width) > width - 1 - pick(random, (0, 0, 0.1)) * unit * (grain + 1)] = 0
+    fading = np.linspace(2, pick(random, (2, 2, 2, random.uniform(-2, 0.5))), len(post)).clip(0, 1)
+    post = (post * fading[:, None, None]).astype(np.uint8)
+    if random.random() < 0.7:
+        paint.fill(canvas, (rect[0], rect[1] - width, rect[2], rect[1]), colour)
+    paint.paste(canvas, post, rect[0] - width, rect[1] - unit)
+    paint.paste(canvas, np.ascontiguousarray(post[:, :: pick(random, (1, -1, -1))]), rect[2], rect[1] - unit)
+    if random.random() < 0.1:  # another player's field
+        paint.paste(canvas, board.image, pick(random, (rect[2] + width, 2 * rect[0] - rect[2] - width)), rect[1])
 
 
 def _window(random: Generator, stock: Stock, canvas: Picture, rect: Rect, page: Floats, unit: float) -> None:

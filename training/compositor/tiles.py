@@ -31,7 +31,7 @@ class Drawing:
     origin: Pair = (0, 0)
     labels: Labels | None = None
     shifted: int | None = None  # in offset rows: 0 if the even rows lie half a cell to the right, 1 if the odd ones
-    frame: str = "any"  # or "classic", "portraits", "margin" or "page" in the ground's colour, "needed" or "none"
+    frame: str = "any"  # or "classic", "portraits", "pillars", "needed", "none", or "margin" or "page" of ground
     spares: Sequence[Picture] = field(default_factory=list)  # its tiles or pieces, for trays and buttons beside it
 
 

@@ -16,10 +16,14 @@ from cellvision.deciding.layers import FORMAT, Layers, Tensor
 
 from ..compositor.stock import stock
 from ..optimiser import Optimiser
-from . import minefields, pieces
+from . import minefields, pieces, walls
 
 # A network's samples and losses, how many boards it learns from, and its steps.
-NETWORKS = {"minefield": (minefields, 60_000, 43_000), "pieces": (pieces, 20_000, 13_000)}
+NETWORKS = {
+    "minefield": (minefields, 60_000, 43_000),
+    "pieces": (pieces, 20_000, 13_000),
+    "walls": (walls, 20_000, 10_000),
+}
 _RATE, _BATCH, _CHUNK, _SAVED_EVERY = 3e-3, 16, 500, 250
 
 

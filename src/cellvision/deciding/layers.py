@@ -12,7 +12,7 @@ from ..classify import archive
 from ..io.files import shipped
 
 Tensor = Any  # a NumPy array or a PyTorch tensor, with its channels along the last axis
-FORMAT, NETWORKS = 1, ("minefield", "pieces")
+FORMAT, NETWORKS = 1, ("minefield", "pieces", "walls")
 
 
 @dataclass(frozen=True, eq=False)

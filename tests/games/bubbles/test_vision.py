@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -9,7 +8,7 @@ import pytest
 import cellvision
 from cellvision.classify.model import Model
 from cellvision.classify.settings import Settings
-from cellvision.games.bubbles.vision import reader, walls
+from cellvision.games.bubbles.vision import reader
 from training.bubbles.arcade import arcade
 from training.bubbles.scenes import Style, any_cells, any_style, greyed, screenshot, sparkle
 
@@ -309,8 +308,25 @@ def test_pixel_art_keeps_its_rows_and_one_name_for_a_colour_that_blinks(seed):
     assert not board.cut
 
 
-def test_no_wall_stands_between_bubbles_that_interleave_at_the_left_edge():
-    occupancy = SimpleNamespace(centres=lambda places: np.array(places, float))
-    lines = np.ones(400)
-    assert walls.unwalled(occupancy, lines, [(2, 0), (30, 0)], [(3, 0), (40, 0)])
-    assert not walls.unwalled(occupancy, lines, [(2, 0), (30, 0)], [(300, 0), (340, 0)])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_chequered_ground_is_no_wall_beside_two_chains(seed):
+    style = replace(STYLE, columns=8, seed=seed, dark=True)
+    cells = [["empty"] * len(style.row(r)) for r in range(7)]
+    for r, row in enumerate(cells):
+        row[1], row[-2] = str(r % 5), str((r + seed) % 5)
+    picture, centres, _ = screenshot(style, cells)
+    odd = (np.indices(picture.shape[:2]) // round(2 * style.pitch)).sum(0) % 2 == 1
+    picture[odd & (picture == picture[0, 0]).all(2)] = 110, 50, 110
+    assert_reads(cellvision.read(picture, "bubbles"), cells, centres, style.pitch)
+
+
+def test_a_second_players_field_is_left_out():
+    style, cells = replace(STYLE, margin=1.0), any_cells(STYLE, 1, keep=25)
+    picture, centres, _ = screenshot(style, cells)
+    board = cellvision.read(np.hstack([picture, picture]), "bubbles")
+    assert_reads(
+        board,
+        cells,
+        [[(x + picture.shape[1] * (board.box[0] > picture.shape[1]), y) for x, y in row] for row in centres],
+        style.pitch,
+    )

@@ -102,13 +102,14 @@ def _playfield_of(occupancy: Occupancy, cells: Cells, expected: Expected) -> Pla
     located = set(map(tuple, places_of(cells, cells.holes + cells.outside < 0.5).tolist()))
     main = max(sets, key=lambda each: len(located.intersection(each)))
     top = min(main)[0] if "top" not in cells.cut else int(places_of(cells, cells.outside < 1)[0, 0])
-    lines = walls.upright_lines(occupancy, top) if expected.box is None else walls.sides_of(expected.box, view)
+    left, right = found = walls.walls_beside(view, occupancy.rows, main, expected.box)
     if _seen_cuts(cells) - {"bottom"}:  # some may hang from what is out of view
         shown = set(map(tuple, places_of(cells, cells.outside < 1).tolist()))
         places = [place for each in sets if located.intersection(each) for place in each if place in shown]
     else:
         level = (each for each in sets if any(row == top for row, _ in each))
-        joined = (each for each in level if located & {*each} or walls.unwalled(occupancy, lines, main, each))
+        within = range(round(left.likeliest), round(right.likeliest))
+        joined = (each for each in level if located & {*each} or round(occupancy.centres(each)[0, 0]) in within)
         places = [place for each in joined for place in each if place[0] >= top]
     places = places or main
     centres = occupancy.centres(places)
@@ -116,7 +117,7 @@ def _playfield_of(occupancy: Occupancy, cells: Cells, expected: Expected) -> Pla
     known = expected.palette.balanced_for(crops)
     depth = centres[:, 1].min() + LEAST_DEPTH * occupancy.rows.rise
     spots = Spots.below(depth, view, occupancy.radius, palette := _with_colours(known, crops), centres)
-    span = walls.span_of(occupancy, places, lines, spots, expected.halves)
+    span = walls.span_of(occupancy.rows, places, found, spots, expected.halves)
     loaded = spots.loaded(sum(span.edges) / 2)
     following = spots.following(loaded, span.edges) if loaded else None
     occupancy, probability = (

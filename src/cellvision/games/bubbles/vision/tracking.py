@@ -19,7 +19,6 @@ from .palette import Palette
 from .playfield import Playfield
 from .shooter import Spot, Spots, holds_bubble
 from .view import PITCH, ScaledView
-from .walls import BODY
 
 TALLEST = 16  # rows above the shooter in which a ceiling that has gone back up is looked for
 WELL_CENTRED = 0.88  # the share of their usual rim that bubbles keep while their lattice still fits
@@ -33,6 +32,7 @@ SWING = 2  # pitches above its last place in which the loaded bubble is looked f
 SHOOTER_RIM = 0.7  # the rim of a loaded bubble that alone shows the field to be in place
 
 # Comparing the surroundings.
+BODY = 0.4  # pitches from the outermost centres at which they begin
 MARK_CONTRAST, LEAST_MARKS = 16, 20  # the levels of contrast that make a pixel a landmark, and how many are needed
 NOISE, CONTRAST_NOISE = 6, 0.08  # a landmark may change by these levels, plus this share of its contrast
 UNMOVED = 0.7  # the share of landmarks that must be unchanged

@@ -1,52 +1,48 @@
-"""Find how far the rows run to each side, from drawn walls, from the bubbles and from the shooter in the middle."""
+"""How far the rows run to each side: a small network places each wall, and the lattice and the shooter pair them.
+
+The network sees a strip of the picture from the outermost bubble outwards, mirrored on the left, in blocks of a
+half-column. Each block hears its neighbours, and all that lies nearer to the bubbles: a field ends at the first wall.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ....arrays import Floats, Ints, Picture
 from ....board import Box
+from ....deciding.layers import Layers, Tensor, shipped_layers
 from ....geometry.offset_rows import OffsetRows, Place
-from .occupancy import Occupancy
+from ....locating.outputs import planes
 from .shooter import Spots
-from .view import PITCH, ScaledView
+from .view import ScaledView
 
-DEPTH = 8  # the rows down which a wall is followed
-ROUGH = 0.4  # a change of colour counts this much of a drawn line
-FARTHEST = 60  # half-columns from the last bubble to a wall
-_OFFSETS = np.linspace(-0.14, 0.34, 17)  # where a wall may stand, in pitches beyond the last bubble's edge
-# What a wall counts at each of them: most stand right against the bubbles.
-_SNUGNESS = np.interp(_OFFSETS, (-0.14, -0.03, 0.08, 0.24, 0.34), (0.6, 1, 1, 0.55, 0.15))
+BLOCKS, BLOCK, BANDS = 44, 7, 18  # a strip's half-columns, the pixels of each, and its rows of half a pitch
+INSIDE = 4  # the blocks before the outermost bubble's centre
+OFFSETS = ((np.arange(BLOCKS * BLOCK) + 0.5) / BLOCK - INSIDE) / 2  # in pitches from that centre
+_ROUNDS, _STATE = 3, 48
+_LEAST_PROBABILITY = 1e-5  # of a wall anywhere, as the network may be mistaken
+_CENTRED, _EXPECTED = 5.0, 6.0  # log odds for a shooter in the middle, and for the expected width
+_BOX_ERROR = 0.15  # pitches by which a box that was given may miss
 
-# Lines. Their clarity runs from 0 to 1.
-ALIGNED, LEAST_ENERGY = 0.7, 60  # a pixel of a line has this share of its edge energy across it, and this much more
-WALL_FROM, LINE_RANGE = 0.5, 0.3  # the share of such pixels over which clarity rises
-ROUGH_DEPTH = 12  # the rows down which a change of colour is followed
-STEP_REACH = 4  # pixels to each side of it
-STEP_FROM, STEP_RANGE = 60, 80  # the change, in levels, over which its clarity rises
-CROPPED = 0.7  # the clarity of the picture's own edge, as it may be cropped to the field
-GIVEN = 5  # and of a box's side
-BARRIER = 0.8  # the clarity of a line that parts two fields
-BODY = 0.4  # pitches from a bubble's centre in which no wall is looked for
-SHADOW = 0.15  # pitches beyond a bubble's edge within which a line is in the way of the next half-column
 
-# The score of a span, in units of one clear wall.
-CENTRED_BONUS, EXPECTED_BONUS = 1.2, 1.5  # for a shooter in the middle; for the expected width
-LEAST_HALVES, NARROW_COST = 9, 2
-PASSED_COST, EMPTY_COST, OUTSIDE_COST = 1.5, 0.015, 9  # a line within it; each empty half-column; leaving the picture
-FLUSH_BONUS, MOST_FLUSH_BONUS = 0.18, 0.65  # for each further row that ends at the wall
-FILLED_BONUS = 0.4  # for ending where full rows end
-FILLED_ROWS, FILLED_HALVES, FILLED_SHARE = 3, 13, 0.9  # which are this many, this long and this full
+@dataclass(frozen=True)
+class Wall:
+    """The log probability of a wall at each x of a view, which rises."""
 
-# Stretching the pitch, in shares of it.
-LONE_LEEWAY, MOST_LEEWAY = 0.08, 0.06  # for one half-column of bubbles, and for more
-END_LEEWAY = 0.12  # shared among the half-columns between the outermost bubbles
-STRETCH_STEP, STRETCH_COST = 0.01, 0.15  # the cost is for the whole leeway
+    xs: Floats
+    logs: Floats
+
+    def at(self, xs: Floats) -> Floats:
+        return np.asarray(np.interp(xs, self.xs, self.logs))
+
+    @property
+    def likeliest(self) -> float:
+        return float(self.xs[self.logs.argmax()])
 
 
 @dataclass(frozen=True)
@@ -62,99 +58,81 @@ class Span:
         return self.rows.x + (self.left - 1) * half, self.rows.x + (self.right + 1) * half
 
 
-def upright_lines(occupancy: Occupancy, top: int) -> Floats:
-    """Return the clarity of an upright line from the top row down, for each column of pixels: (width,)."""
-    start = max(int(occupancy.rows.y + top * occupancy.rows.rise), 0)
-    band = slice(start, start + int(DEPTH * occupancy.rows.rise))
-    cos, _, energy = (plane[band] for plane in occupancy.view.edges)
-    share = (cos > ALIGNED * energy + LEAST_ENERGY).mean(axis=0)
-    strength = np.sqrt(np.median(np.maximum(cos, 0), axis=0))
-    lines: Floats = np.clip((share - WALL_FROM) / LINE_RANGE, 0, 1) * _crests(strength)
-    lines = np.maximum(
-        lines, ROUGH * _steps(occupancy.view.picture[start : start + int(ROUGH_DEPTH * occupancy.rows.rise)])
+def strip(picture: Picture, rows: OffsetRows, places: Ints, way: int) -> tuple[Picture, Floats]:
+    """The (BANDS, pixels, 6) planes to the left (-1) or right (1) of some bubbles, and counts that tell their shape."""
+    inwards = (way * places[:, 1]).max() - way * places[:, 1]
+    x, y = rows.centres(np.array([places[:, 0].min(), places[inwards.argmin(), 1]]))[0]
+    across, down = way * rows.pitch / (4 * BLOCK), rows.pitch / 12
+    matrix = np.array([[across, 0, x - (2 * INSIDE * BLOCK - 0.5) * across - 0.5], [0, down, y - 6 * down]])
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (2 * BLOCKS * BLOCK, 6 * BANDS)
+    fine = planes(cv2.warpAffine(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), matrix, size, flags=flags))
+    coarse = [cv2.resize(255 * plane, (BLOCKS * BLOCK, BANDS), interpolation=cv2.INTER_AREA) for plane in fine]
+    counts = *np.bincount(inwards, minlength=3)[:3], inwards.max(), np.ptp(places[:, 0]), len(places)
+    return np.dstack(coarse).astype(np.uint8), np.log1p(counts)
+
+
+def windows(strips: Picture, counts: Floats) -> tuple[Floats, Floats]:
+    """The network's inputs for n strips: each block with 3 pixels to either side in each band, and its traits."""
+    padded = np.pad(strips, ((0, 0), (0, 0), (3, 3), (0, 0)), "edge").astype(np.float32) / 85 - 1.5
+    pixels = sliding_window_view(padded, BLOCK + 6, 2)[:, :, ::BLOCK].reshape(len(strips), BANDS, BLOCKS, -1)
+    own = np.c_[np.eye(BLOCKS)[:, INSIDE - 2 : INSIDE + 4], np.log1p(np.arange(BLOCKS)) - 2]
+    traits = np.dstack([np.tile(own, (len(strips), 1, 1)), np.tile(counts[:, None] / 2, (1, BLOCKS, 1))])
+    return pixels, traits.astype(np.float32)
+
+
+def logits(layers: Layers, pixels: Tensor, traits: Tensor) -> Tensor:
+    """The (n, pixels) logits of the field's ending at each of `OFFSETS`."""
+    xp, n, first = layers.xp, len(pixels), layers.rectified("pixels", pixels, 24)
+    upright = layers.rectified("upright", layers.joined(first, abs(first - first.mean(1)[:, None])), 20)
+    thirds = xp.moveaxis(upright.reshape(n, 3, -1, BLOCKS, 20).mean(2), 1, 2).reshape(n, BLOCKS, -1)
+    state = layers.dense("state", layers.joined(thirds, first.mean(1), traits), _STATE)
+    for number in range(_ROUNDS):
+        own = layers.normalised(state)
+        passed = xp.log(layers.sigmoid(layers.dense(f"{number}.passed", own, 8) - 2).cumsum(1) + 0.03)
+        beside = (xp.roll(own, step, 1) for step in (-1, 1))
+        heard = layers.joined(own, *beside, passed, own - own.mean(1)[:, None])
+        state = state + layers.dense(f"{number}.state", layers.rectified(f"{number}.hidden", heard, 64), _STATE)
+    return 3 * layers.dense("logits", layers.normalised(state), BLOCK).reshape(n, -1)
+
+
+def walls_beside(view: ScaledView, rows: OffsetRows, places: list[Place], box: Box | None) -> list[Wall]:
+    """The left and the right wall of some bubbles: the sides of a box that was given, or else as the network sees."""
+    if box is not None:
+        xs, sides = np.arange(view.width), view.inside([box[:2], (box[0] + box[2], 0)])[:, 0]
+        return [Wall(xs, -(((xs - side) / rows.pitch / _BOX_ERROR) ** 2)) for side in sides]
+    layers, centres = shipped_layers("walls"), rows.centres(np.array(places))[:, 0]
+    strips, counts = zip(*(strip(view.picture, rows, np.array(places), way) for way in (-1, 1)), strict=True)
+    left, right = np.log(
+        layers.softmax(logits(layers, *windows(np.array(strips), np.array(counts)))) + _LEAST_PROBABILITY
     )
-    lines[[0, -1]] = CROPPED
-    return lines
+    reach = OFFSETS * rows.pitch
+    return [Wall(centres.min() - reach[::-1], left[::-1]), Wall(centres.max() + reach, right)]
 
 
-def _crests(values: Floats) -> Ints:
-    return np.asarray(values >= cv2.dilate(values[None], np.ones((1, 3), np.uint8))[0])
-
-
-def _steps(band: Picture) -> Floats:
-    """Return how sharply the median colour changes at each column of pixels, as at a ragged wall: (width,)."""
-    usual = np.pad(np.median(band[::3], axis=0), ((STEP_REACH, STEP_REACH), (0, 0)), mode="edge")
-    change = np.linalg.norm(usual[2 * STEP_REACH :] - usual[: -2 * STEP_REACH], axis=1)
-    smooth = np.convolve(change, np.hanning(2 * STEP_REACH + 1), "same")
-    steps: Floats = np.clip((change - STEP_FROM) / STEP_RANGE, 0, 1) * _crests(smooth)
-    return steps
-
-
-def sides_of(box: Box, view: ScaledView) -> Floats:
-    """Return lines as `upright_lines` does, for walls that the caller gave. They outweigh all else."""
-    lines = np.zeros(view.width)
-    lines[view.inside([box[:2], (box[0] + box[2], 0)])[:, 0].astype(int).clip(0, view.width - 1)] = GIVEN
-    return lines
-
-
-def unwalled(occupancy: Occupancy, lines: Floats, main: list[Place], other: list[Place]) -> bool:
-    """Return whether no wall stands between two sets of bubbles."""
-    first, second = sorted((occupancy.centres(each)[:, 0] for each in (main, other)), key=np.mean)
-    between = slice(int(first.max() + BODY * PITCH), max(int(second.min() - BODY * PITCH), 0))
-    return not (lines[between] > BARRIER).any()
-
-
-def span_of(occupancy: Occupancy, places: list[Place], lines: Floats, spots: Spots, halves: tuple[int, ...]) -> Span:
-    """Return the best span of all pairs of walls and pitches. `halves` are the expected counts of half-columns."""
-    low, high = min(half for _, half in places), max(half for _, half in places)
-    filled = _filled(places, low, high)
-    best = None
-    for rows, doubt in _stretches(occupancy.rows, low, high):
-        left, right = (
-            _side(rows, lines, last, way, sum(abs(half - last) <= 1 for _, half in places), filled)
-            for last, way in ((low, -1), (high, 1))
-        )
-        outs = np.arange(FARTHEST)
-        middles = rows.x + (low + high + np.arange(1 - FARTHEST, FARTHEST)) * rows.pitch / 4
-        centred = spots.centring(middles).max(axis=1, initial=0)[outs - outs[:, None] + FARTHEST - 1]
-        counts = high - low + 1 + outs + outs[:, None]
-        scores = left[:, None] + right + CENTRED_BONUS * centred + EXPECTED_BONUS * np.isin(counts, halves)
-        scores = scores - NARROW_COST * (counts < LEAST_HALVES) - doubt
+def span_of(rows: OffsetRows, places: list[Place], walls: list[Wall], spots: Spots, halves: tuple[int, ...]) -> Span:
+    """The likeliest span of all pairs of walls and pitches. `halves` are the expected counts of half-columns."""
+    low, high, outs = min(half for _, half in places), max(half for _, half in places), np.arange(BLOCKS - INSIDE)
+    spans = []
+    for stretched, cost in _stretches(rows, low, high):
+        left, right = (stretched.x + edges * stretched.pitch / 2 for edges in (low - 1 - outs, high + 1 + outs))
+        middles = np.r_[left[:0:-1] + right[0], left[0] + right] / 2
+        centred = spots.centring(middles).max(axis=1, initial=0)[outs - outs[:, None] + len(outs) - 1]
+        expected = np.isin(high - low + 1 + outs + outs[:, None], halves)
+        scores = walls[0].at(left)[:, None] + walls[1].at(right) + _CENTRED * centred + _EXPECTED * expected - cost
         a, b = map(int, np.unravel_index(scores.argmax(), scores.shape))
-        if best is None or scores[a, b] > best.score:
-            best = Span(rows, low - a, high + b, float(scores[a, b]))
-    assert best is not None
-    return best
+        spans.append(Span(stretched, low - a, high + b, float(scores[a, b])))
+    return max(spans, key=lambda span: span.score)
 
 
-def _filled(places: list[Place], low: int, high: int) -> bool:
-    """Return whether the top rows are long and full, as when a game starts with all of them."""
-    top, held = min(places)[0], set(places)
-    wanted = [place for place in product(range(top, top + FILLED_ROWS), range(low, high + 1)) if sum(place) % 2 == 0]
-    return high - low >= FILLED_HALVES and sum(place in held for place in wanted) >= FILLED_SHARE * len(wanted)
+def pitch_error(halves: int) -> float:
+    """The share by which a pitch may be out, if it was fitted to bubbles that lie so many half-columns apart."""
+    return min(0.12 / halves, 0.06) if halves else 0.08
 
 
 def _stretches(rows: OffsetRows, low: int, high: int) -> Iterator[tuple[OffsetRows, float]]:
-    """Yield the lattice at each pitch that the bubbles leave possible, with its cost. A few bubbles say little."""
-    leeway = LONE_LEEWAY if high == low else min(END_LEEWAY / (high - low), MOST_LEEWAY)
-    for step in range(-int(leeway / STRETCH_STEP), int(leeway / STRETCH_STEP) + 1):
-        pitch = rows.pitch * (1 + STRETCH_STEP * step)
+    """Yield the lattice at each pitch that the bubbles leave possible, in hundredths, with its cost in log odds."""
+    most = pitch_error(high - low)
+    for step in range(-int(100 * most), int(100 * most) + 1):
+        pitch = rows.pitch * (1 + step / 100)
         x = rows.x + (low + high) * (rows.pitch - pitch) / 4
-        yield replace(rows, x=x, pitch=pitch), STRETCH_COST * (STRETCH_STEP * step / leeway) ** 2
-
-
-def _side(rows: OffsetRows, lines: Floats, last: int, way: int, flush: int, filled: bool) -> Floats:
-    """Return a score for each count of empty half-columns past `last`: (FARTHEST,)."""
-    outs = np.arange(FARTHEST)
-    edges = rows.x + (last + way * (outs + 1)) * rows.pitch / 2
-    xs = np.floor(edges[:, None] + way * _OFFSETS * rows.pitch).astype(int)
-    inside = (xs >= 0) & (xs < len(lines))
-    met = lines[xs.clip(0, len(lines) - 1)] * inside * _SNUGNESS
-    drawn = met.max(axis=1)
-    # A line just inside a wall is its shadow. One farther in is a wall itself, and the field cannot go on behind it.
-    passed = np.maximum(
-        np.r_[0, met[:-1, _OFFSETS < SHADOW].max(axis=1)], np.r_[0, 0, np.maximum.accumulate(drawn)[:-2]]
-    )
-    scores = drawn - PASSED_COST * passed - EMPTY_COST * outs - OUTSIDE_COST * (~inside.any(axis=1) & (outs > 0))
-    scores[0] += min(FLUSH_BONUS * (flush - 1), MOST_FLUSH_BONUS) + FILLED_BONUS * filled
-    return np.asarray(scores)
+        yield replace(rows, x=x, pitch=pitch), (step / 100 / most) ** 2
