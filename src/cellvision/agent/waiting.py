@@ -158,7 +158,8 @@ class BoardWaiter:
             if dialog and title.casefold() in dialog.title.casefold():
                 self.dialogs.close(dialog)
                 return status
-        return "playing" if observation.obstacle or observation.overlapped else self.player.vanished(waited)
+        hidden = observation.obstacle or observation.overlapped
+        return "playing" if hidden else self.player.vanished(observation.board, waited)
 
     def _endure(self, reason: str, observation: Observation, began: float, clear: float) -> None:
         """Wait a moment for an objection to pass, or give up on one that will not."""

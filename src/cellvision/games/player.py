@@ -165,8 +165,8 @@ class BasePlayer:
         """Whether two readings show the same position."""
         return one.cells == other.cells and one.free == other.free
 
-    def vanished(self, waited: float) -> Verdict:
-        """Called at each look that finds no board, or one with an `objection`, though no other window covers it.
+    def vanished(self, board: Board | None, waited: float) -> Verdict:
+        """Called at each look that finds no `board`, or one with an `objection`, though no other window covers it.
 
         Return the outcome if that is how this game ends, as under a banner: ``untold`` unless something proves it.
         It may also press a key to go on.

@@ -120,8 +120,8 @@ def test_when_a_click_does_nothing_it_tries_the_keys():
 
 def test_a_banner_after_a_clearing_shot_is_a_win():
     player = shot(typed(". . . a a . . ."))
-    assert player.objection(typed(". . z . . . . ."), SETTLING)
-    assert player.vanished(SETTLING) == "won"
+    assert player.objection(banner := typed(". . z . . . . ."), SETTLING)
+    assert player.vanished(banner, SETTLING) == "won"
 
 
 def test_a_banner_over_a_full_field_is_a_loss_and_the_next_game_is_started():
@@ -129,7 +129,7 @@ def test_a_banner_over_a_full_field_is_a_loss_and_the_next_game_is_started():
     player = shot(typed("b c b c b c\n d e d e d\nb c b c b c\n d e d e d", height=5), table)
     table.board = half_hidden = typed("b c b c b c", height=5)
     assert player.objection(half_hidden, SETTLING)
-    assert player.vanished(SETTLING) == "lost"
+    assert player.vanished(half_hidden, SETTLING) == "lost"
     player.restart("lost")
     player.begin()
     assert len(table.pressed) == 2
@@ -139,14 +139,14 @@ def test_a_banner_over_a_full_field_is_a_loss_and_the_next_game_is_started():
 
 def test_a_field_that_is_hidden_in_mid_game_ends_nothing():
     player = shot(typed("a a b c b c b c"))
-    assert player.objection(typed(". . . . . . . ."), 60)
-    assert player.vanished(60) == "playing"
+    assert player.objection(hidden := typed(". . . . . . . ."), 60)
+    assert player.vanished(hidden, 60) == "playing"
 
 
 def test_an_end_screen_that_stays_is_untold_once_shots_have_landed():
     player = shot(typed("a a b c b c b c"))
     player._proven = True
-    assert [player.vanished(waited) for waited in (4, 9)] == ["playing", "untold"]
+    assert [player.vanished(None, waited) for waited in (4, 9)] == ["playing", "untold"]
 
 
 def test_the_click_that_leaves_an_end_screen_avoids_its_buttons():
@@ -162,7 +162,7 @@ def test_a_level_that_comes_by_itself_is_a_win_and_needs_no_press():
     player = shot(typed(". . . a a . . ."), table)
     table.board = level = typed("b c d b c d b c\n c d b c d b c")
     assert player.objection(level, SETTLING)
-    assert player.vanished(SETTLING) == "won"
+    assert player.vanished(level, SETTLING) == "won"
     player.restart("won")
     player.begin()
     assert len(table.pressed) == 1

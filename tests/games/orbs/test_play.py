@@ -68,7 +68,7 @@ def test_words_that_stay_over_the_board_prove_no_result_and_a_splash_is_waited_o
     covered.covered = covered.unsure
     for table.now.return_value in (0, seconds):
         assert player.objection(covered, table.now())
-        said = player.vanished(table.now())
+        said = player.vanished(covered, table.now())
     assert said == verdict
 
 

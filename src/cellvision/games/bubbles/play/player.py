@@ -58,7 +58,6 @@ class Player(BasePlayer):
         self._launcher: Launcher | None = None
         self._fired: Fired | None = None  # the last shot, until it has landed
         self._last: Fired | None = None
-        self._seen: Bubbles | None = None  # at the last look, if it found a board
         self._over: tuple[Outcome, Bubbles | None] | None = None  # how the last game ended, and what it then showed
         self._misfires = self._restarts = 0
 
@@ -66,7 +65,7 @@ class Player(BasePlayer):
         self._fired, self._misfires, self.calibration.shots = None, 0, 0
 
     def objection(self, board: Board, waited: float) -> str | None:
-        bubbles = self._seen = bubbles_of(board)
+        bubbles = bubbles_of(board)
         if self._over is not None and (not bubbles or bubbles == self._over[1]):
             return "the last game's end still shows"
         if (fired := self._fired) is not None:
@@ -85,8 +84,8 @@ class Player(BasePlayer):
         level = abs(one.box[1] - other.box[1]) < one.pitch / 2
         return level and one.cells == other.cells and self._colour(one) == self._colour(other)
 
-    def vanished(self, waited: float) -> Verdict:
-        seen, self._seen, fired = self._seen, None, self._fired
+    def vanished(self, board: Board | None, waited: float) -> Verdict:
+        seen, fired = bubbles_of(board) if board else None, self._fired
         if fired is None:
             return self._over[0] if self._over and (not seen or seen == self._over[1]) else "playing"
         if waited < (FLIGHT if seen == bubbles_of(fired.board) else SETTLING):

@@ -66,27 +66,20 @@ class LearningPlayer(MinesPlayer):
         self._tested: Cell | None = None  # by a right click
         self._cycle: list[str] = []  # the looks that it has shown since it was hidden
         self._marking = False  # whether the last click was a right one
-        self._spoiled: Board | None = None  # the last reading, if it was objected to
         self._resting: tuple[object, float] = None, 0.0  # what an ending shows, and since when
         self._judged = False  # whether that has been
 
     def objection(self, board: Board, waited: float) -> str | None:
-        step = self._step
-        if step is None:
-            reason = None if untouched(board) else "learning needs a new game"
-        elif board.shape != step.before.shape or self._strays(step, board):
-            reason = "something other than the clicks has changed the board"
-        else:
-            reason = None
-        self._spoiled = board if reason else None
-        return reason
+        if (step := self._step) is None:
+            return None if untouched(board) else "learning needs a new game"
+        strange = board.shape != step.before.shape or self._strays(step, board)
+        return "something other than the clicks has changed the board" if strange else None
 
-    def vanished(self, waited: float) -> Verdict:
-        step, spoiled, self._spoiled = self._step, self._spoiled, None
-        if step is None:
-            return "untold" if spoiled and waited > AT_REST else "playing"
+    def vanished(self, board: Board | None, waited: float) -> Verdict:
+        if (step := self._step) is None:
+            return "untold" if board and waited > AT_REST else "playing"
         under = self.window.look_through()
-        board, now = under or spoiled, self.window.now()
+        board, now = under or board, self.window.now()
         if board and board.shape != step.before.shape:
             board = None
         if self._resting[0] != (shown := (id(step), board and board.cells)):

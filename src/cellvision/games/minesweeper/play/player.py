@@ -141,7 +141,7 @@ class Player(MinesPlayer):
             return f"the cells {listed(pressed)} are still opening"
         return None
 
-    def vanished(self, waited: float) -> Verdict:
+    def vanished(self, board: Board | None, waited: float) -> Verdict:
         illegible, self._illegible = self._illegible, None
         learns = self.setup.may_learn and not self._legible and cells_of(self._last or illegible, "hidden")
         if illegible and learns and waited > UNREADABLE:

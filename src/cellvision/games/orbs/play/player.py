@@ -41,8 +41,7 @@ class Player(BasePlayer):
         self._living = LivingPieces()
         self._swapped: tuple[Board, list[Cell]] | None = None  # the last swap, and the board that it was made on
         self._moved = self._scored = False  # whether a move has been made in this game, and one has been taken
-        self._shown = False  # whether the last reading was of a board in plain view
-        self._gone: float | None = None  # since when none has been
+        self._gone: float | None = None  # since when no board has been in plain view
 
     def steadied(self, board: Board) -> Board:
         return self._living.steadied(board) if self._options(board).rules == "swap" else board
@@ -53,11 +52,8 @@ class Player(BasePlayer):
         return one.shape == other.shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
 
     def objection(self, board: Board, waited: float) -> str | None:
-        swaps = self._options(board).rules == "swap"
-        rows, columns = board.shape
-        before = self._swapped[0].shape if self._swapped else board.shape
-        self._shown = not under_cover(board) and not (rows < before[0] and columns == before[1])  # nor cut by one
-        if not self._shown and waited < 2 * GAME_OVER:
+        swaps, (rows, columns) = self._options(board).rules == "swap", board.shape
+        if self._hidden(board) and waited < 2 * GAME_OVER:
             return "a part of the board is hidden"
         if waited > CASCADE:
             odd = swaps and len(board.unsure) <= ODD_GEMS * rows * columns
@@ -70,10 +66,10 @@ class Player(BasePlayer):
             return "lines are still clearing"
         return "there is no swap, and the game may shuffle" if swaps and not self.plan(board).moves else None
 
-    def vanished(self, waited: float) -> Verdict:
+    def vanished(self, board: Board | None, waited: float) -> Verdict:
         """A board that stays hidden after a move is under "game over" or "next level", which look alike."""
-        shown, self._shown, now = self._shown, False, self.window.now()
-        self._gone = None if shown else now if self._gone is None else self._gone
+        now = self.window.now()
+        self._gone = None if board and not self._hidden(board) else now if self._gone is None else self._gone
         hidden = 0 if self._gone is None else min(waited, now - self._gone)
         return "untold" if self._moved and hidden > GAME_OVER and not self.program.verdicts else "playing"
 
@@ -92,6 +88,11 @@ class Player(BasePlayer):
         if not self._scored:
             return None
         return "lost" if set(self.program.verdicts.values()) == {"lost"} else "untold"
+
+    def _hidden(self, board: Board) -> bool:
+        """Whether a banner lies on the board, or has taken some of its rows."""
+        (rows, columns), before = board.shape, self._swapped[0].shape if self._swapped else board.shape
+        return under_cover(board) or (rows < before[0] and columns == before[1])
 
     def _options(self, board: Board) -> Options:
         """The options with the rules settled, and a drag no longer than the game's time allows."""

@@ -47,7 +47,7 @@ class Player(BasePlayer):
     def same(self, one: Board, other: Board) -> bool:
         return _position(one) == _position(other)
 
-    def vanished(self, waited: float) -> Status:
+    def vanished(self, board: Board | None, waited: float) -> Status:
         if self._dealing_since is not None and self.window.now() - self._dealing_since > SLOW_DEAL:
             self.restart("abandoned")
             self._dealing_since = None  # once only: by now something else may be on the screen
