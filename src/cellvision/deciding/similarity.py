@@ -91,13 +91,18 @@ class Appearance:
         return kernels
 
 
+def summed(values: Floats, index: Ints) -> Floats:
+    """The sums of (cells, channels) values over each crop's cells: (crops, channels)."""
+    order = np.argsort(index, kind="stable")
+    return np.add.reduceat(values[order], np.searchsorted(index[order], np.arange(index.max() + 1)))
+
+
 def pooled(values: Floats, index: Ints, kernels: Floats) -> Floats:
     """For each cell, the sums of `values` over the cells like it. Each kernel weighs its share of the channels.
 
     `values` are (cells, channels), and `index` is each cell's crop in `Appearance.kernels`.
     """
-    (heads, crops, sources), order = kernels.shape, np.argsort(index, kind="stable")
-    sums = np.add.reduceat(values[order], np.searchsorted(index[order], np.arange(crops)))
+    (heads, crops, sources), sums = kernels.shape, summed(values, index)
     step = -(-crops // sources)
     others = kernels @ sums[::step].reshape(sources, heads, -1).swapaxes(0, 1)
     return np.asarray((sums + step * others.swapaxes(0, 1).reshape(crops, -1))[index])

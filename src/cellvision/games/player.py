@@ -244,6 +244,12 @@ class GridPlayer(BasePlayer):
         self._settling.moved(board.cells, self.window.now())
 
 
+def agree(one: Board, other: Board) -> bool:
+    """Whether two readings have the same labels, but for cells that one cannot tell, as when a piece blinks."""
+    pairs = (pair for rows in zip(one.cells, other.cells, strict=False) for pair in zip(*rows, strict=False))
+    return one.shape == other.shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
+
+
 def under_cover(board: Board) -> bool:
     """Whether the unknown cells are a banner's and no new tiles: the reader finds a cover, or can name too few."""
     return len(board.covered) >= COVER or 2 * len(board.unsure) > sum(map(len, board.cells))

@@ -118,6 +118,11 @@ def test_when_a_click_does_nothing_it_tries_the_keys():
     assert table.angle == pytest.approx(20, abs=2)
 
 
+def test_a_place_that_is_unsure_now_and_then_does_not_keep_the_field_from_being_at_rest():
+    player, board = Player(GameWindow(), Setup()), typed("a b . . c c")
+    assert player.same(board, typed("a b ? . c c")) and not player.same(board, typed("a b c . c c"))
+
+
 def test_a_banner_after_a_clearing_shot_is_a_win():
     player = shot(typed(". . . a a . . ."))
     assert player.objection(banner := typed(". . z . . . . ."), SETTLING)

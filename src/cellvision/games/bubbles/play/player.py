@@ -11,7 +11,7 @@ from typing import Literal
 from ....board import UNKNOWN, Board, Point
 from ....errors import BadInput
 from ....plan import Move, Plan, Status
-from ...player import GAME_OVER, BasePlayer, GameWindow, Outcome, Setup, Verdict
+from ...player import GAME_OVER, BasePlayer, GameWindow, Outcome, Setup, Verdict, agree
 from ...profiles import Program
 from ..solver.aiming import Physics
 from ..solver.planner import plan_with
@@ -82,7 +82,7 @@ class Player(BasePlayer):
     def same(self, one: Board, other: Board) -> bool:
         assert one.box and other.box and one.pitch
         level = abs(one.box[1] - other.box[1]) < one.pitch / 2
-        return level and one.cells == other.cells and self._colour(one) == self._colour(other)
+        return level and agree(one, other) and self._colour(one) == self._colour(other)
 
     def vanished(self, board: Board | None, waited: float) -> Verdict:
         seen, fired = bubbles_of(board) if board else None, self._fired

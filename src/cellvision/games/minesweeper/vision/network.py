@@ -19,7 +19,7 @@ from ....cells import Cells
 from ....classify.clustering import Clusters
 from ....deciding import covers
 from ....deciding.layers import Layers, Tensor, shipped_layers
-from ....deciding.similarity import KERNELS, Appearance, pooled
+from ....deciding.similarity import KERNELS, Appearance, pooled, summed
 from .kinds import EXPLODED, FLAG, HIDDEN, MINE, NONE, ZERO
 
 # The outputs after the labels: two more classes, and the logit of this being Minesweeper at all.
@@ -70,9 +70,8 @@ class Evidence:
 
     def averaged(self, values: Floats) -> Floats:
         """The means of (n, channels) values over each cell's cluster."""
-        sums = np.zeros((self.index.max() + 1, values.shape[1]), values.dtype)
-        np.add.at(sums, self.index, values)
-        return np.asarray((sums / np.bincount(self.index)[:, None].astype(values.dtype))[self.index])
+        counts = np.bincount(self.index)[:, None].astype(values.dtype)
+        return np.asarray((summed(values, self.index) / counts)[self.index])
 
     def around(self, values: Floats) -> Floats:
         """The sums of (n, channels) values over each cell's eight neighbours."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Scored:
         """The share of the cells that the classifier takes for cells at all."""
         return float((class_scores(self.taught or self.shipped).argmax(1) != NONE)[self.clusters.index].mean())
 
-    @property
+    @cached_property
     def predicted(self) -> Labels:
         """The classifier's best label for each cell: (rows, columns)."""
         best = self.taught.guesses if self.taught else np.take(CLASSES, class_scores(self.shipped)[:, :NONE].argmax(1))

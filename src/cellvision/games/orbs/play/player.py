@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import cv2
 
-from ....board import UNKNOWN, Board, Cell, Point
+from ....board import Board, Cell, Point
 from ....plan import Move, Plan
-from ...player import GAME_OVER, BasePlayer, GameWindow, Outcome, Setup, Verdict, centre, under_cover
+from ...player import GAME_OVER, BasePlayer, GameWindow, Outcome, Setup, Verdict, agree, centre, under_cover
 from .. import rules
 from ..options import Options
 from ..solver.planner import rules_of, solve
@@ -47,9 +47,7 @@ class Player(BasePlayer):
         return self._living.steadied(board) if self._options(board).rules == "swap" else board
 
     def same(self, one: Board, other: Board) -> bool:
-        """A piece that cannot be told in one of the readings may be blinking."""
-        pairs = (pair for rows in zip(one.cells, other.cells, strict=False) for pair in zip(*rows, strict=False))
-        return one.shape == other.shape and all(a == b or UNKNOWN in (a, b) for a, b in pairs)
+        return agree(one, other)
 
     def objection(self, board: Board, waited: float) -> str | None:
         swaps, (rows, columns) = self._options(board).rules == "swap", board.shape
