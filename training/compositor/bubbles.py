@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from cellvision.arrays import Floats, Picture
 from cellvision.locating.outputs import CELL, HOLE, OUTSIDE
 
 from ..canvas import pick
@@ -14,8 +18,17 @@ from .effects import animated, any_motion
 from .stock import Stock
 from .tiles import Drawing, Pair
 
+_USUAL = 35 + 200 * np.indices((2, 2, 2)).reshape(3, -1).T  # the corners of the cube of colours
 
-def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
+
+def honeycomb(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
+    """Icons or swatches in offset rows, as on a watch. Few of them are alike."""
+    balls, size = tiles.disc(random, list(random.uniform(0, 255, (60, 3)))), pick(random, (0, 0.5, 0.7))
+    icons = [tiles.in_cell(pick(random, stock.sprites), (32, 32), size, ball) if size else ball for ball in balls]
+    return replace(bubbles(random, stock, shape, pitch, icons), game="none", labels=None)
+
+
+def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair, icons: Sequence[Picture] = ()) -> Drawing:
     (rows, columns), (width, rise), shifted = shape, pitch, int(random.integers(2))
     offsets, short = (np.arange(rows) % 2 == shifted) * 0.5, random.random() < 0.55
     places = np.full(shape, HOLE)
@@ -43,9 +56,11 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         held[:] = False
         held[: int(random.integers(1, 3)), int(random.integers(columns - 1)) :][:, : int(random.integers(1, 3))] = True
     held[1:] &= random.random(shape)[1:] >= pick(random, (0, 0.04, 0.1))  # gaps with bubbles all round
-    places[held & (places == HOLE)] = CELL
+    places[(held | bool(icons)) & (places == HOLE)] = CELL
     count = int(random.integers(3, 9))
     colours = paint.distinct(random, count)
+    if random.random() < 0.3:  # most games have some of these, each beside a colour that ink would turn into it
+        colours = list(random.permutation(np.clip(random.normal(_USUAL, 18), 0, 255))[:count])
     sprites = pick(random, (tiles.disc(random, colours),) * 5 + (pick(random, stock.pieces[::4]),))
     if random.random() < 0.13:  # marks for the colour-blind, which may be all that tells two kinds apart
         shared = pick(random, (0, 0.25, 0.25, 1))
@@ -59,7 +74,7 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         cv2.resize(paint.resized(each, coarse, coarse), (side, side), interpolation=cv2.INTER_NEAREST)
         if coarse
         else paint.resized(each, side, side)
-        for each in sprites
+        for each in icons or sprites
     ]
     gap = round(width * pick(random, (0, random.uniform(-0.13, 0.1), random.uniform(-0.05, 0.3))))  # up to each wall
     top = max(round((width - rise) / 2), 0)
@@ -93,6 +108,10 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         far, reach = pick(random, (np.hypot(*far), far.sum(0))), random.uniform(0.2, 0.5)
         motif = (far < reach) & (far > pick(random, (0, 0, reach - 0.12)))
         paint.paste(image, paint.inked(255 * motif.astype(np.uint8), paint.near(random, ground, 20, 110), 0.6), 0, 0)
+    if random.random() < 0.2:  # lettering, twigs or cracks behind some of the rows
+        paint.paste(
+            image, _line_art(random, size[0], width, ground), 0, width * random.uniform(-1.5, pick(random, (0, 5)))
+        )
     index, slots = random.integers(len(sprites), size=shape), random.random() < 0.06
     restless, motion = pick(random, (0, 0, 0.05, 0.1, 0.2, 1)), any_motion(random) * (1, 0.3, 0.3, 1, 1)
     for r, c in np.argwhere(places != OUTSIDE if slots else places == CELL).tolist():
@@ -102,7 +121,7 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
             paint.centre(image, animated(random, sprite, motion) if random.random() < restless else sprite, x, y)
         else:
             cv2.circle(image, (int(x), int(y)), side // 2, (128, 128, 128, 255))
-    if not held[-3:].any():
+    if not (icons or held[-3:].any()):
         gun, metal = (
             (size[0] // 2, round(size[1] - width * random.uniform(0, 0.9))),
             (*paint.any_colour(random).tolist(), 255),
@@ -131,3 +150,14 @@ def bubbles(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawin
         frame,
         sprites,
     )
+
+
+def _line_art(random: Generator, width: int, unit: int, ground: Floats) -> Picture:
+    """A band of thin strokes and slivers, which may fade downwards."""
+    mask = np.zeros((round(unit * random.uniform(2, 5)), width), np.uint8)
+    pen, reach = max(round(unit * paint.log_uniform(random, 0.04, 0.2)), 1), unit * random.uniform(0.3, 1)
+    for at in random.uniform(0, mask.shape[::-1], (round(mask.size / unit**2 * random.uniform(0.3, 1.2)), 2)):
+        corners = (at + random.normal(0, reach, (3, 2))).astype(np.int32)
+        cv2.polylines(mask, [corners], random.random() < 0.5, (int(random.integers(100, 256)),), pen, cv2.LINE_AA)
+    fading = np.linspace(1, pick(random, (1, 0.1)), len(mask))[:, None]
+    return paint.inked((mask * fading).astype(np.uint8), paint.near(random, ground, 40, 200))

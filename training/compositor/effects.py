@@ -35,10 +35,10 @@ def animated(random: Generator, sprite: Picture, motion: Floats) -> Picture:
 
 
 def adorned(random: Generator, stock: Stock, face: Picture) -> Picture:
-    """A piece in its cell with a badge, a halo, stripes, a wrapper, a frame or a cage."""
+    """A piece in its cell with a badge, a halo, stripes, a wrapper, a frame, a cage, ice or a light within."""
     (height, width), form = (
         face.shape[:2],
-        pick(random, ("badge", "halo", "halo", "stripes", "wrapper", "frame", "cage", "cage", "star")),
+        pick(random, ("badge", "halo", "halo", "stripes", "wrapper", "frame", "cage", "cage", "star", "ice", "glow")),
     )
     cover, own = face[..., 3], 255 * face[..., :3].sum((0, 1)) / max(face[..., 3].sum(), 1)
     under, over = np.zeros_like(face), np.zeros_like(face)
@@ -61,7 +61,17 @@ def adorned(random: Generator, stock: Stock, face: Picture) -> Picture:
         bars, pen = np.zeros_like(cover), max(round(width * random.uniform(0.04, 0.13)), 1)
         cv2.drawMarker(bars, (width // 2, height // 2), (255,), int(random.integers(3)), width, pen, cv2.LINE_AA)
         cv2.rectangle(bars, (0, 0), (width - 1, height - 1), (255,), pen)
-        over = paint.inked(bars, paint.any_colour(random))
+        over = paint.inked(bars, metal := pick(random, (paint.any_colour(random), random.uniform(10, 70, 3))))
+        paint.paste(over, paint.inked(cv2.erode(bars, np.ones((pen, pen), np.uint8)), metal / 2 + 90, 0.5), 0, 0)
+        under = paint.inked(np.full_like(cover, 255), metal, pick(random, (0, random.uniform(0.2, 0.8))))
+    elif form == "ice":
+        block = cv2.dilate(cover, np.ones((width // 10 + 1,) * 2, np.uint8)) | np.uint8(pick(random, (0, 255)))
+        over = paint.inked(block, paint.vivid(random) * 0.3 + 170, random.uniform(0.2, 0.5))
+        over = paint.lit(over, (1 + 0.2 * paint.noise(random, width, height, 4)).clip(0, 1))
+    elif form == "glow":
+        middle = cv2.GaussianBlur(cv2.erode(cover, np.ones((width // 5 + 1,) * 2, np.uint8)), (0, 0), width / 8)
+        light = pick(random, (255.0, np.minimum(1.8 * own + 30, 255)))
+        over = paint.inked(pick(random, (cover, np.minimum(middle, cover))), light, random.uniform(0.2, 0.6))
     elif form == "star":
         rays = np.zeros_like(cover)
         cv2.drawMarker(

@@ -37,6 +37,11 @@ def gems(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
         pieces = forms = [
             cv2.convertScaleAbs(each, alpha=0.6) for each in tiles.disc(random, paint.distinct(random, 7))
         ]
+    elif random.random() < 0.1:  # flat tiles
+        cut = Tiles(random, (32, 32), spaced=True)
+        pieces = forms = [cut.of(colour) for colour in paint.distinct(random, 7)]
+    if random.random() < 0.15:  # painted art is less even than drawn art
+        pieces, forms = ([_painted(n + number, each) for n, each in enumerate(some)] for some in (pieces, forms))
     index = random.choice(count, shape, p=random.dirichlet([pick(random, (50, 50, 5, 1))] * count))
     for _ in range(2 * (random.random() < 0.8)):  # a board at rest has few lines of three
         for lines in (index, index.T):
@@ -44,7 +49,7 @@ def gems(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
             lines[1:-1][lined] = random.integers(count, size=lined.sum())
     labels = index.astype("U4")
     special = random.random(shape) < pick(random, (0, 0, 0.03, 0.08, 0.2))
-    special |= _pattern(random, shape, rim=True) & (random.random() < 0.1)
+    special |= _pattern(random, shape, rim=True) & (random.random() < 0.15)
     index += 7 * special * pick(random, (random.integers(1, 3, shape), 2))
     size = random.uniform(0.9, 1.04) if orbs else random.uniform(0.6, 1.02)
     faces = [in_cell(sprite, pitch, size) for sprite in (*pieces[:7], *forms[:7])]
@@ -79,8 +84,9 @@ def gems(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
     opacity *= shaped or random.random() < 0.8
     tones = ground, paint.near(random, ground, 6, 40) if random.random() < 0.5 else ground
     slots = [*(cut.of(tone, opacity=opacity) for tone in tones), tiles.sheet((1, 1), pitch)]
-    slots.append(Tiles(random, pitch).of(paint.near(random, ground, 20, 140), opacity=random.uniform(0.6, 1)))
-    jelly = _pattern(random, shape) & (random.random() < 0.15)
+    glaze = pick(random, (paint.near(random, ground, 20, 140), random.uniform(190, 255, 3)))
+    slots.append(Tiles(random, pitch).of(glaze, opacity=random.uniform(0.6, 1)))
+    jelly = _pattern(random, shape, rim=True) & (random.random() < 0.2)
     image = paint.tiled(slots, np.where(places == HOLE, 2, np.where(jelly, 3, np.indices(shape).sum(0) % 2)))
     if not shaped and random.random() < 0.25:
         tiles.rule(image, pitch, paint.near(random, ground, 10, 90), min(pitch) * random.uniform(0.02, 0.06))
@@ -114,6 +120,13 @@ def gems(random: Generator, stock: Stock, shape: Pair, pitch: Pair) -> Drawing:
     )
     frame = "none" if (places == HOLE).any() else frame
     return Drawing(image, pitch, "orbs", places, ground, labels=labels, frame=frame, spares=faces[:14])
+
+
+def _painted(seed: int, sprite: Picture) -> Picture:
+    """A piece with blotches of light and shade, which are the same for the same seed."""
+    random = np.random.default_rng(seed)
+    blotches = paint.noise(random, *sprite.shape[1::-1], random.uniform(2, 10))
+    return paint.lit(sprite, (0.85 + 0.2 * blotches).clip(0, 1))
 
 
 def _namesakes(random: Generator, stock: Stock, pieces: list[Picture]) -> list[Picture]:

@@ -21,8 +21,8 @@ from . import minefields, pieces, walls
 # A network's samples and losses, how many boards it learns from, and its steps.
 NETWORKS = {
     "minefield": (minefields, 60_000, 43_000),
-    "pieces": (pieces, 20_000, 13_000),
-    "walls": (walls, 20_000, 10_000),
+    "pieces": (pieces, 70_000, 39_000),
+    "walls": (walls, 30_000, 17_000),
 }
 _RATE, _BATCH, _CHUNK, _SAVED_EVERY = 3e-3, 16, 500, 250
 

@@ -14,13 +14,15 @@ from ..classify.clustering import agglomerate, cluster, flat_clusters
 from ..classify.prediction import FAMILIAR, Decision, Prediction
 from . import covers, pairs
 from .layers import shipped_layers
-from .pairs import COVERED, NO_PIECE, PIECE, Inputs
+from .pairs import COVERED, GAME, NO_PIECE, PIECE, Inputs
 from .similarity import Appearance
 
 NO_CROPS = np.zeros((0, SIDE, SIDE, 3), np.uint8)
 _MOST_CROPS = 400  # that are compared pair by pair
 # The network's logits are averaged over these quarter turns and orders of the colours, as it was trained on all.
 _VIEWS = (0, [0, 1, 2]), (1, [1, 2, 0]), (2, [2, 1, 0]), (3, [2, 0, 1])
+_RARER = 0.2  # covers and stains on screens than in training
+_OVERSTATED = 27  # the odds of a game in training are 9, and on screens a grid of icons is the commoner
 _AGREED = 0.75  # of a kind's cells that a classifier names, that must have one label
 
 
@@ -28,6 +30,12 @@ def located(cells: Cells) -> Floats:
     """What the locator says of each cell, as `Inputs.of` takes it: (cells, 4)."""
     maps = cells.covered, cells.holes + cells.outside * (bubbles := cells.shifted is not None), cells.blockers
     return np.column_stack([*np.reshape(maps, (3, -1)).clip(0, 1), np.full(cells.covered.size, bubbles)])
+
+
+def places_of(cells: Cells) -> Ints:
+    """Each cell's (row, half-column), row by row: (cells, 2)."""
+    rows, columns = np.indices(cells.lattice.shape).reshape(2, -1)
+    return np.asarray(np.c_[rows, 2 * columns + (rows % 2 == cells.shifted)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +46,14 @@ class Pieces:
     probability: Floats  # that the crop shows a piece of that kind and of no other
     classes: Floats  # (n, 3): the probabilities of `PIECE`, `NO_PIECE` and `COVERED`
     known: Ints  # the kind of each of the known crops
+    dealt: float  # the probability that these are a game's pieces, and not icons or another game's tiles
 
     @classmethod
-    def among(cls, crops: Crops, seen: Floats, known: Crops = NO_CROPS) -> Pieces:
+    def among(cls, crops: Crops, places: Ints, seen: Floats, known: Crops = NO_CROPS) -> Pieces:
         """Average-linkage clustering of the network's probabilities, cut at a half.
 
-        `seen` is `located` for the crops. `known` are clear pieces from an earlier frame, which join their kinds.
+        `places` and `seen` are `places_of` and `located` for the crops. `known` are clear pieces from an earlier frame,
+        which join their kinds.
         """
         every, tolerance = np.concatenate([crops, known]), 3.0
         while len((clusters := cluster(every, tolerance)).representatives) > _MOST_CROPS:
@@ -51,11 +61,15 @@ class Pieces:
         seen = np.r_[seen, np.tile(seen[0] * (0, 0, 0, 1), (len(known), 1))]
         counts, layers = clusters.counts, shipped_layers("pieces")
         means = np.transpose([np.bincount(clusters.index, each) / counts for each in seen.T])
+        ours, theirs = np.split(clusters.index, [len(crops)])
+        beside = pairs.adjacency(places, ours, len(counts))
         pixels = Appearance.of(every[clusters.representatives]).pixels
         views = (Appearance(np.rot90(pixels, turns, (1, 2))[..., order].copy()) for turns, order in _VIEWS)
-        answers = zip(*(pairs.logits(layers, Inputs.of(view, counts, means))[-1] for view in views), strict=True)
-        classes, same = (np.mean(each, 0, float) for each in answers)
-        classes[:, COVERED] += covers.log_prior(seen[:, 0])
+        answers = (pairs.logits(layers, Inputs.of(view, counts, means, beside))[-1] for view in views)
+        classes, same = (np.mean(each, 0, float) for each in zip(*answers, strict=True))
+        classes, dealt = classes[:, :GAME], float(layers.sigmoid(classes[:, GAME].mean() - np.log(_OVERSTATED)))
+        covered = np.maximum(seen[:, 0], layers.softmax(classes)[clusters.index, COVERED])  # the locator misses stains
+        classes[:, COVERED] += covers.in_plain_view(covered) * np.log(_RARER)
         # The locator's word on holes and blockers counts again, as training spoils it more often than screens do.
         classes[:, NO_PIECE] += covers.in_plain_view(seen[:, 0]) * np.log1p(means[:, 1] + means[:, 2])
         classes, same = layers.softmax(classes), layers.sigmoid(same)
@@ -70,11 +84,12 @@ class Pieces:
         kinds = np.where(own.any(1), own.argmax(1), affinity.argmax(1))
         rivals = affinity * (sizes >= sizes[kinds, None]) * (np.arange(len(sizes)) != kinds[:, None])
         probability = classes[:, PIECE] * affinity[np.arange(len(kinds)), kinds] * (1 - rivals.max(1))
-        ours, theirs = np.split(clusters.index, [len(crops)])
-        return cls(kinds[ours], probability[ours], classes[ours], kinds[theirs])
+        return cls(kinds[ours], probability[ours], classes[ours], kinds[theirs], dealt)
 
     def first(self, count: int) -> Pieces:
-        return Pieces(self.kinds[:count], self.probability[:count], self.classes[:count], self.known)
+        return replace(
+            self, kinds=self.kinds[:count], probability=self.probability[:count], classes=self.classes[:count]
+        )
 
     @property
     def sure(self) -> Mask:

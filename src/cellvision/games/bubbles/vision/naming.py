@@ -28,7 +28,7 @@ def decide(playfield: Playfield, places: list[Place], crops: Crops, classifier: 
     below = [place for place in located if place[0] > last]
     ground = occupancy.view.crops(occupancy.centres(below), 2 * occupancy.radius) if below else crops[:0]
     seen = np.array([located[place] for place in places + below])
-    pieces = Pieces.among(np.concatenate([crops, ground]), seen).first(len(places))
+    pieces = Pieces.among(np.concatenate([crops, ground]), np.array(places + below), seen).first(len(places))
     bare = pieces.decision(np.full(pieces.count, UNKNOWN, object), EMPTY)
     if not (palette := playfield.palette.extended(crops, pieces)).names:
         return bare, palette

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ....arrays import Crops
 from ....board import SIDES, Box, Side
 from ....cells import Cells
 from ....deciding.pieces import Pieces
@@ -22,12 +21,8 @@ LEAST_DEPTH = 3.5  # rows from the top row to the shooter
 LOOSE_CLEARANCE = 1.5  # the least pitches from a loose bubble down to the shooter
 IN_BOX = 0.5  # the share of the bubbles that must lie in a given box
 CENTRED = 0.3  # pitches from the middle within which a shooter confirms the walls
-UNARMED = (
-    0.1,
-    0.6,
-)  # the factor on the probability of round things with no shooter, and if they are a few kinds repeated
+UNARMED = 0.6  # the most probability of bubbles with no shooter
 FEW_BASE, FEW_STEP = 0.1, 0.08  # a few round things turn up anywhere: the factor is this, plus this for each, up to 1
-MOST_COLOURS, LEAST_COPIES = 10, 4
 A_BUBBLE = 0.01, 0.0, 0.0, 1.0  # as `located` gives one
 
 
@@ -112,29 +107,24 @@ def _playfield_of(occupancy: Occupancy, cells: Cells, expected: Expected) -> Pla
         joined = (each for each in level if located & {*each} or round(occupancy.centres(each)[0, 0]) in within)
         places = [place for each in joined for place in each if place[0] >= top]
     places = places or main
-    centres = occupancy.centres(places)
-    crops = view.crops(centres, 2 * occupancy.radius)
-    known = expected.palette.balanced_for(crops)
-    depth = centres[:, 1].min() + LEAST_DEPTH * occupancy.rows.rise
-    spots = Spots.below(depth, view, occupancy.radius, palette := _with_colours(known, crops), centres)
+    known = expected.palette.balanced_for(view.crops(occupancy.centres(places), 2 * occupancy.radius))
+    spots, pieces = _spots_below(occupancy, places, known)
     span = walls.span_of(occupancy.rows, places, found, spots, expected.halves)
     loaded = spots.loaded(sum(span.edges) / 2)
     following = spots.following(loaded, span.edges) if loaded else None
-    occupancy, probability = (
-        replace(occupancy, rows=span.rows),
-        cells.games["bubbles"]
-        * min(FEW_BASE + FEW_STEP * len(places), 1)
-        * (1 if loaded else UNARMED[_is_dealt(crops, len(palette.names))]),
-    )
+    probability = cells.games["bubbles"] * min(FEW_BASE + FEW_STEP * len(places), 1)
+    probability *= 1 if loaded else UNARMED * pieces.dealt
+    occupancy = replace(occupancy, rows=span.rows)
     return Playfield(occupancy, places, top, span.left, span.right, loaded, following, known, probability)
 
 
-def _with_colours(palette: Palette, bubbles: Crops) -> Palette:
-    return palette.extended(bubbles, Pieces.among(bubbles, np.tile(A_BUBBLE, (len(bubbles), 1))))
-
-
-def _is_dealt(crops: Crops, colours: int) -> bool:
-    return 1 < colours <= min(MOST_COLOURS, len(crops) / LEAST_COPIES)
+def _spots_below(occupancy: Occupancy, places: list[Place], palette: Palette) -> tuple[Spots, Pieces]:
+    """Return the round things below some bubbles, which may have any of their colours, and the kinds of those."""
+    centres = occupancy.centres(places)
+    crops, depth = occupancy.view.crops(centres, 2 * occupancy.radius), centres[:, 1].min()
+    pieces = Pieces.among(crops, np.array(places), np.tile(A_BUBBLE, (len(places), 1)))
+    depth += LEAST_DEPTH * occupancy.rows.rise
+    return Spots.below(depth, occupancy.view, occupancy.radius, palette.extended(crops, pieces), centres), pieces
 
 
 def _seen_cuts(cells: Cells) -> set[Side]:
@@ -167,11 +157,8 @@ def _with_cuts(playfield: Playfield, cells: Cells, expected: Expected) -> Playfi
 
 def _with_shooter_off_middle(playfield: Playfield) -> Playfield:
     """Return a playfield that is cut at a side with its shooter, which stands nearer to that side than to the other."""
-    occupancy = playfield.occupancy
-    centres = occupancy.centres(playfield.places)
-    palette = _with_colours(playfield.palette, occupancy.view.crops(centres, 2 * occupancy.radius))
-    depth = centres[:, 1].min() + LEAST_DEPTH * occupancy.rows.rise
-    spots = Spots.below(depth, occupancy.view, occupancy.radius, palette, centres)
+    centres = playfield.occupancy.centres(playfield.places)
+    spots, _ = _spots_below(playfield.occupancy, playfield.places, playfield.palette)
     left, right = playfield.edges
     middle = (left + right) / 2
     start, end = (edge if side in playfield.cut else middle for side, edge in (("left", left), ("right", right)))

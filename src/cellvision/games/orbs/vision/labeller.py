@@ -11,7 +11,7 @@ from ....arrays import Crops
 from ....cells import Cells
 from ....classify.prediction import Decision, Prediction
 from ....classify.skin import Skin
-from ....deciding.pieces import NO_CROPS, Pieces, located
+from ....deciding.pieces import NO_CROPS, Pieces, located, places_of
 from ....grids import lessons
 from ....grids.labeller import GridReading, LatticeLabeller
 from ....hints import Classifier
@@ -21,7 +21,6 @@ from . import classifiers, gems
 
 _UNLIKELY = 0.02  # the locator's probability of this game, below which an untaught board is not read. It is too sure
 _KNOWN = 0.15, 0.6  # shares of the cells in view that are named: from doubtful to usual
-_KINDS, _COMMONEST = ((1, 3, 9, 14), (0, 1, 1, 0)), (0.45, 0.7)
 _DRAGONS, _STILL_DRAGONS = 0.75, 0.4  # shares of the pieces that the shipped model must name: at first, and then
 
 
@@ -57,7 +56,9 @@ class OrbLabeller(LatticeLabeller):
         prior = 1.0 if self.skin is not None or (self.before and cells.given) else cells.games[self.game]
         if prior < _UNLIKELY:
             return OrbReading(cells, crops, Decision.unknown(shape), 0.0)
-        pieces = Pieces.among(crops, located(cells), np.array([*known.values()]) if known else NO_CROPS)
+        pieces = Pieces.among(
+            crops, places_of(cells), located(cells), np.array([*known.values()]) if known else NO_CROPS
+        )
         part = bool(cells.cut) and not cells.cut_assumed and np.less_equal(shape, max(SHAPES)).all()
         decision, dragons = self._classified(pieces, crops, usual=bool(part or shape in SHAPES) and not known)
         if made_up := decision is None:
@@ -65,11 +66,7 @@ class OrbLabeller(LatticeLabeller):
         decision = pieces.decision(names, NONE) if decision is None else decision
         named = decision.sure & (decision.guesses != NONE)
         probability = prior**0.5 * float(np.interp(named.sum() / max((pieces.shown | named).sum(), 1), _KNOWN, (0, 1)))
-        if made_up and named.any():  # anything can be sorted into kinds, but a game deals a few of them evenly
-            counts = np.unique(decision.guesses[named], return_counts=True)[1]
-            probability *= float(
-                np.interp(len(counts), *_KINDS) * np.interp(counts.max() / counts.sum(), _COMMONEST, (1, 0))
-            )
+        probability *= pieces.dealt if made_up else 1  # anything can be sorted into kinds
         dim, was_bright = classifiers.is_dimmed(crops), bool(self.before and self.before.bright)
         decision = decision.vetoed(dim and was_bright).reshaped(shape)  # it is not the player's turn
         return OrbReading(cells, crops, decision, probability, dragons, known, was_bright or (dragons and not dim))
