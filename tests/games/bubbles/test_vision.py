@@ -112,6 +112,17 @@ def test_sparkles_and_an_aiming_line_make_no_new_colours():
     assert cellvision.read(picture, "bubbles").cells == named(cells)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_highlighter_does_not_turn_cyan_bubbles_into_green_ones(seed):
+    style = replace(STYLE, colours=(*STYLE.colours, (215, 200, 60)), seed=seed)
+    picture, centres, _ = screenshot(style, any_cells(style, seed, rows=7))
+    ink, (start, *_, end) = np.full_like(picture, 255), np.int32(centres[3][1:-1]).tolist()
+    cv2.line(ink, start, end, (50, 245, 255), round(style.pitch), cv2.LINE_AA)
+    clean, stained = (cellvision.read(each, "bubbles") for each in (picture, cv2.multiply(picture, ink, scale=1 / 255)))
+    got, want = np.concatenate(stained.cells), np.concatenate(clean.cells)
+    assert ((got == want) | (got == "?")).all() and 0.7 < (got == want).mean() < 1
+
+
 def test_a_pale_patch_with_half_a_rim_is_no_white_bubble():
     style = replace(STYLE, colours=(*STYLE.colours[:3], (250, 250, 250)))
     cells = any_cells(style, 6)

@@ -1,5 +1,6 @@
 """Shaped boards, blockers and special gems, from the picture to the move."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -31,6 +32,17 @@ def test_a_special_gem_has_the_label_of_its_colour(form):
     scene = levels.level(1, "full", [form])
     assert (scene.picture != levels.level(1, "full", ()).picture).any()
     assert_reads(read(scene.picture, "orbs"), scene)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_band_of_caged_gems_makes_no_new_kinds(seed):
+    scene = gem_game(seed, (8, 8))
+    for cell in np.ndindex(2, 8):
+        side = min((tile := area(scene, *cell, 1, 1)).shape[:2])
+        cv2.drawMarker(tile, (side // 2,) * 2, (35, 30, 30), cv2.MARKER_TILTED_CROSS, side, side // 12, cv2.LINE_AA)
+        cv2.rectangle(tile, (0, 0, side, side), (35, 30, 30), side // 10)
+    got, want = np.array(read(scene.picture, "orbs").cells), np.array(scene.cells)
+    assert same_grouping([got[got != "?"].tolist()], [want[got != "?"].tolist()]) and (got != "?").mean() > 0.85
 
 
 def test_badges_and_glow_do_not_split_the_kinds_of_a_small_board():
