@@ -4,15 +4,14 @@ import numpy as np
 
 from ..arrays import Floats
 
-_RARER = 0.35
-_CELLS = 4  # that the locator must find covered, for there to be a cover in earnest
+_CELLS = 4  # that must be found covered, for there to be a cover in earnest
 
 
 def in_plain_view(covered: Floats) -> float:
-    """The probability that no large thing lies on a board, from the locator's for each cell."""
+    """The probability that no large thing lies on a board, from that of each cell's being covered."""
     return float(1 - np.sort(covered, None)[-_CELLS:].min())
 
 
-def log_prior(covered: Floats) -> float:
-    """What to add to a network's logit of a cell's being covered: nothing, once a cover is plain to see."""
-    return float(in_plain_view(covered) * np.log(_RARER))
+def log_prior(covered: Floats, rarer: float) -> float:
+    """What to add to a logit of being covered, where covers are `rarer` than in training: nothing, once one shows."""
+    return float(in_plain_view(covered) * np.log(rarer))

@@ -69,7 +69,7 @@ class Pieces:
         classes, same = (np.mean(each, 0, float) for each in zip(*answers, strict=True))
         classes, dealt = classes[:, :GAME], float(layers.sigmoid(classes[:, GAME].mean() - np.log(_OVERSTATED)))
         covered = np.maximum(seen[:, 0], layers.softmax(classes)[clusters.index, COVERED])  # the locator misses stains
-        classes[:, COVERED] += covers.in_plain_view(covered) * np.log(_RARER)
+        classes[:, COVERED] += covers.log_prior(covered, _RARER)
         # The locator's word on holes and blockers counts again, as training spoils it more often than screens do.
         classes[:, NO_PIECE] += covers.in_plain_view(seen[:, 0]) * np.log1p(means[:, 1] + means[:, 2])
         classes, same = layers.softmax(classes), layers.sigmoid(same)

@@ -26,6 +26,7 @@ from .kinds import EXPLODED, FLAG, HIDDEN, MINE, NONE, ZERO
 COVERED, OUTSIDE, GAME = range(NONE, NONE + 3)
 TRAINED_OUTSIDE = 0.02  # how often, in training, a side has a line of cells too many
 _LEAST_SCORE = 0.15  # added to each of the classifier's, which bounds its say
+_RARER = 0.35  # covers on screens than in training
 _COMMONNESS = 0.3  # the power of a label's count on the board; the loss divides by about that
 _ROUNDS, _STATE, _HIDDEN, _POOLED, _PASSED = 5, 64, 96, 6 * len(KERNELS), 15  # and channels
 Pooling = Callable[[Tensor], Tensor]  # one of the methods of `Evidence`
@@ -118,7 +119,7 @@ def probabilities(evidence: Evidence, covered: Floats) -> tuple[Floats, float]:
     scores[:, [ZERO, HIDDEN]] = scores[:, [ZERO, HIDDEN]].sum(1, keepdims=True)  # one crop cannot tell which
     scores[:, FLAG] += scores[:, MINE] + scores[:, EXPLODED]  # nor a strange flag from a mine
     last[:, :NONE] += (1 - covered.reshape(-1, 1)) * np.log1p(scores[:, :NONE] / (scores[:, [NONE]] + _LEAST_SCORE))
-    last[:, COVERED] += covers.log_prior(covered)
+    last[:, COVERED] += covers.log_prior(covered, _RARER)
     bias = _COMMONNESS * np.log(layers.softmax(last[:, :GAME]).sum(0)[:NONE].clip(1))
     last[:, :GAME] += np.c_[np.tile(bias, (len(last), 1)), np.tile(bias[last[:, :NONE].argmax(1), None], 2)]
     return layers.softmax(last[:, :GAME]).reshape(*evidence.shape, GAME), float(last[:, GAME].mean())
