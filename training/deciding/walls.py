@@ -11,7 +11,7 @@ from numpy.random import Generator
 from cellvision.arrays import Floats, Picture
 from cellvision.deciding.layers import Layers
 from cellvision.games.bubbles.vision import walls
-from cellvision.geometry.offset_rows import OffsetRows, touching
+from cellvision.geometry.offset_rows import OffsetRows, places_in, touching
 from cellvision.locating.outputs import CELL, OUTSIDE
 
 from ..canvas import pick
@@ -40,8 +40,7 @@ def sample(random: Generator, stock: Stock) -> Sample:
         return sample(random, stock)  # a field that touches both walls teaches little
     sides = pick(random, (np.zeros(2), random.uniform(0, 2, 2), *random.uniform(1, 12, (4, 2))))
     scene = compose(random, stock, board, np.array([sides[0], 0.7, sides[1], 0.7]), spoiled=0.1)  # too tight to slant
-    (pitch, rise), (left, top), (rows, columns) = board.pitch, scene.matrix[:2, 2], np.nonzero(held)
-    places = np.c_[rows + 1 - board.shifted, 2 * columns + (rows % 2 == board.shifted)]
+    (pitch, rise), (left, top), places = board.pitch, scene.matrix[:2, 2], places_in(held, board.shifted)
     if random.random() < 0.3:  # one of the sets that hang from the ceiling
         places = np.array(touching(map(tuple, places.tolist()))[0])
     middle, seen = places[:, 1].mean(), pitch * (1 + random.normal(0, walls.pitch_error(np.ptp(places[:, 1])) / 3))

@@ -12,6 +12,7 @@ from ..board import UNKNOWN
 from ..cells import Cells
 from ..classify.clustering import agglomerate, cluster, flat_clusters
 from ..classify.prediction import FAMILIAR, Decision, Prediction
+from ..geometry.offset_rows import places_in
 from . import covers, pairs
 from .layers import shipped_layers
 from .pairs import COVERED, GAME, NO_PIECE, PIECE, Inputs
@@ -33,9 +34,9 @@ def located(cells: Cells) -> Floats:
 
 
 def places_of(cells: Cells) -> Ints:
-    """Each cell's (row, half-column), row by row: (cells, 2)."""
-    rows, columns = np.indices(cells.lattice.shape).reshape(2, -1)
-    return np.asarray(np.c_[rows, 2 * columns + (rows % 2 == cells.shifted)])
+    """Each cell's (row, half-column), row by row from row 0: (cells, 2)."""
+    places = places_in(np.ones(cells.lattice.shape, bool), cells.shifted)
+    return np.asarray(places - (places[0, 0], 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Mask
 
 Place = tuple[int, int]
 
@@ -57,6 +57,15 @@ class OffsetRows:
         rise = float(rows @ points[:, 1] / (rows @ rows)) if rows.any() else self.rise * pitch / self.pitch
         x, y = (points - places[:, ::-1] * (pitch / 2, rise)).mean(axis=0).tolist()
         return OffsetRows(x, y, pitch, rise)
+
+
+def places_in(which: Mask, shifted: int | None) -> Ints:
+    """The (n, 2) places of the cells in a (rows, columns) mask. The first row is 0 or 1, as its offset calls for.
+
+    Rows whose number is `shifted`, modulo 2, lie half a cell to the right. With None they are square.
+    """
+    rows, columns = np.nonzero(which)
+    return np.asarray(np.c_[rows + (shifted == 0), 2 * columns + (rows % 2 == shifted)])
 
 
 def touching(places: Iterable[Place]) -> list[list[Place]]:

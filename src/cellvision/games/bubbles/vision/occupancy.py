@@ -11,7 +11,7 @@ from ....arrays import Floats, Ints, Mask
 from ....cells import Cells
 from ....deciding.pieces import located
 from ....geometry.lattice import Lattice
-from ....geometry.offset_rows import OffsetRows, Place, touching
+from ....geometry.offset_rows import OffsetRows, Place, places_in, touching
 from ....locating.inspection import on_lattice
 from .palette import Palette
 from .sprites import SAME_COLOUR, resemblance, sprites_of
@@ -88,10 +88,9 @@ class Occupancy:
 
 
 def places_of(cells: Cells, which: Mask) -> Ints:
-    """Return the (n, 2) places of some located cells. The first row is 0 or 1, as its offset calls for."""
+    """Return the (n, 2) places of some located cells."""
     assert cells.shifted is not None
-    rows, columns = np.nonzero(which)
-    return np.asarray(np.c_[rows + 1 - cells.shifted, 2 * columns + (rows % 2 == cells.shifted)])
+    return places_in(which, cells.shifted)
 
 
 def part_hidden(cells: Cells) -> Mask:

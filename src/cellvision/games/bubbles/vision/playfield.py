@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ....arrays import Crops
 from ....board import SIDES, Box, Side
 from ....cells import Cells
 from ....deciding.pieces import Pieces
@@ -107,8 +108,9 @@ def _playfield_of(occupancy: Occupancy, cells: Cells, expected: Expected) -> Pla
         joined = (each for each in level if located & {*each} or round(occupancy.centres(each)[0, 0]) in within)
         places = [place for each in joined for place in each if place[0] >= top]
     places = places or main
-    known = expected.palette.balanced_for(view.crops(occupancy.centres(places), 2 * occupancy.radius))
-    spots, pieces = _spots_below(occupancy, places, known)
+    crops = view.crops(occupancy.centres(places), 2 * occupancy.radius)
+    known = expected.palette.balanced_for(crops)
+    spots, pieces = _spots_below(occupancy, places, crops, known)
     span = walls.span_of(occupancy.rows, places, found, spots, expected.halves)
     loaded = spots.loaded(sum(span.edges) / 2)
     following = spots.following(loaded, span.edges) if loaded else None
@@ -118,12 +120,11 @@ def _playfield_of(occupancy: Occupancy, cells: Cells, expected: Expected) -> Pla
     return Playfield(occupancy, places, top, span.left, span.right, loaded, following, known, probability)
 
 
-def _spots_below(occupancy: Occupancy, places: list[Place], palette: Palette) -> tuple[Spots, Pieces]:
+def _spots_below(occupancy: Occupancy, places: list[Place], crops: Crops, palette: Palette) -> tuple[Spots, Pieces]:
     """Return the round things below some bubbles, which may have any of their colours, and the kinds of those."""
     centres = occupancy.centres(places)
-    crops, depth = occupancy.view.crops(centres, 2 * occupancy.radius), centres[:, 1].min()
     pieces = Pieces.among(crops, np.array(places), np.tile(A_BUBBLE, (len(places), 1)))
-    depth += LEAST_DEPTH * occupancy.rows.rise
+    depth = centres[:, 1].min() + LEAST_DEPTH * occupancy.rows.rise
     return Spots.below(depth, occupancy.view, occupancy.radius, palette.extended(crops, pieces), centres), pieces
 
 
@@ -157,8 +158,10 @@ def _with_cuts(playfield: Playfield, cells: Cells, expected: Expected) -> Playfi
 
 def _with_shooter_off_middle(playfield: Playfield) -> Playfield:
     """Return a playfield that is cut at a side with its shooter, which stands nearer to that side than to the other."""
-    centres = playfield.occupancy.centres(playfield.places)
-    spots, _ = _spots_below(playfield.occupancy, playfield.places, playfield.palette)
+    occupancy = playfield.occupancy
+    centres = occupancy.centres(playfield.places)
+    crops = occupancy.view.crops(centres, 2 * occupancy.radius)
+    spots, _ = _spots_below(occupancy, playfield.places, crops, playfield.palette)
     left, right = playfield.edges
     middle = (left + right) / 2
     start, end = (edge if side in playfield.cut else middle for side, edge in (("left", left), ("right", right)))
